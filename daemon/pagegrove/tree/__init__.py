@@ -1,0 +1,1 @@
+"""The category tree as pure algorithms: structure, filing, growth, naming, and the published method."""
