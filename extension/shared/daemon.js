@@ -1,0 +1,169 @@
+/** The one module that talks to the daemon. Nothing is sent before the program on the port has proved who it is. */
+
+import { t } from "./i18n.js";
+import { recall, remember } from "./local.js";
+import { newNonce, pairingKey, sign } from "./signing.js";
+
+/**
+ * @typedef {object} Labels
+ * @property {string} url
+ * @property {string} title
+ * @property {string[]} subject
+ * @property {number} subject_confidence
+ * @property {"user" | "model"} subject_by
+ * @property {string} genre
+ * @property {number} genre_confidence
+ * @property {"user" | "model"} genre_by
+ * @property {string[]} tags
+ * @property {number | null} category_id
+ */
+/**
+ * @typedef {Labels & {
+ *   id: number, site: string, visits: number, first_seen: string, last_seen: string, bookmarked: boolean,
+ *   private: boolean
+ * }} StoredPage
+ */
+/** @typedef {{id: number, name: string, action: string}} FilterMatch */
+/**
+ * A visit that was not kept has labels only if a filter dropped it.
+ * @typedef {Partial<StoredPage> & {url: string, kept: boolean, reason: string | null, filters: FilterMatch[]}} VisitAnswer
+ */
+/**
+ * @typedef {object} Category
+ * @property {number} id
+ * @property {number | null} parent
+ * @property {string} name
+ * @property {string[]} path
+ * @property {"default" | "grown" | "user"} origin
+ * @property {boolean} hidden
+ * @property {number} pages
+ * @property {number} own_pages
+ * @property {string} created
+ */
+/** @typedef {{edit: number, description: string, pages: number}} Edit */
+/** @typedef {{signal?: AbortSignal}} CallOptions */
+
+export const DEFAULT_PORT = 7465;
+
+/** Loopback alone, for the daemon, and the web, for capture. Firefox lets users take either away. */
+export const HOST_ACCESS = { origins: ["http://*/*", "https://*/*"] };
+
+const HELLO_TIMEOUT_MS = 10_000;
+
+/** A call that failed. Its message is fit to show. */
+export class DaemonError extends Error {
+  /**
+   * @param {"unpaired" | "down" | "stranger" | "blocked" | "refused"} kind `stranger`: what answers is not the daemon
+   *   that we paired with; `blocked`: the browser withholds host access; `refused`: our daemon said no
+   * @param {{status?: number, message?: string}} [answer]
+   */
+  constructor(kind, { status = 0, message = t(`trouble_${kind}`) } = {}) {
+    super(message);
+    this.kind = kind;
+    this.status = status;
+  }
+}
+
+/** Calls that resolve to the decoded answer, or reject with a `DaemonError`. */
+export const daemon = {
+  /** @type {(path: string, options?: CallOptions) => Promise<any>} */
+  get: (path, options) => call("GET", path, undefined, options),
+  /** @type {(path: string, body?: object, options?: CallOptions) => Promise<any>} */
+  post: (path, body = {}, options) => call("POST", path, body, options),
+  /** @type {(path: string, body: object, options?: CallOptions) => Promise<any>} */
+  patch: (path, body, options) => call("PATCH", path, body, options),
+  /** @type {(path: string, options?: CallOptions) => Promise<any>} */
+  delete: (path, options) => call("DELETE", path, undefined, options),
+};
+
+/**
+ * Have the daemon prove that it is ours. `update` names the older side when the versions differ.
+ * @returns {Promise<{port: number, bearer: string, version: string, update: "extension" | "daemon" | null}>}
+ */
+export async function hello() {
+  const pairing = await recall("pairing");
+  if (!pairing) throw new DaemonError("unpaired");
+  const { port, client, secret } = pairing;
+  const nonce = newNonce();
+  const { instance, proof, version, update } = await greet(port, {
+    nonce,
+    client,
+    version: chrome.runtime.getManifest().version,
+  });
+  if (proof !== (await sign(secret, "hello", port, instance, nonce))) throw new DaemonError("stranger");
+  return { port, version, update, bearer: `${client}.${await sign(secret, "session", port, instance)}` };
+}
+
+/**
+ * Pair with the daemon that printed `code`.
+ * @param {string} code
+ * @param {number} port
+ * @param {string} name what the daemon lists this browser as
+ */
+export async function pair(code, port, name) {
+  const { instance } = await greet(port, { nonce: newNonce() });
+  const nonce = newNonce();
+  const key = await pairingKey(code, nonce);
+  const body = { name, nonce, proof: await sign(key, "browser", port, instance) };
+  const signal = AbortSignal.timeout(HELLO_TIMEOUT_MS);
+  const { client, secret, proof } = await request(port, "POST", "/v1/pair", body, { signal });
+  if (proof !== (await sign(key, "daemon", port, instance, client, secret))) throw new DaemonError("stranger");
+  await remember("pairing", { port, client, secret });
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {CallOptions} [options]
+ */
+async function call(method, path, body, options) {
+  const { port, bearer } = await hello();
+  return request(port, method, path, body, { ...options, bearer });
+}
+
+/**
+ * @param {number} port
+ * @param {object} body
+ */
+async function greet(port, body) {
+  try {
+    return await request(port, "POST", "/v1/hello", body, { signal: AbortSignal.timeout(HELLO_TIMEOUT_MS) });
+  } catch (error) {
+    // An unproven program's words are not shown to the user.
+    throw error instanceof DaemonError && error.kind === "refused" ? new DaemonError("stranger") : error;
+  }
+}
+
+/**
+ * @param {number} port
+ * @param {string} method
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {CallOptions & {bearer?: string}} options
+ */
+async function request(port, method, path, body, { signal, bearer }) {
+  const headers = new Headers({ "Content-Type": "application/json" });
+  if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
+  let response;
+  let answer;
+  try {
+    response = await fetch(`http://127.0.0.1:${port}${path}`, {
+      method,
+      headers,
+      body: JSON.stringify(body, (_key, value) => (typeof value === "string" ? value.toWellFormed() : value)),
+      signal,
+      cache: "no-store",
+      credentials: "omit",
+      redirect: "error",
+    });
+    answer = await response.json();
+  } catch (error) {
+    if (signal?.reason?.name === "AbortError") throw error;
+    if (error instanceof SyntaxError) throw new DaemonError("stranger");
+    const allowed = await chrome.permissions.contains({ origins: ["http://127.0.0.1/*"] });
+    throw new DaemonError(allowed ? "down" : "blocked");
+  }
+  if (!response.ok) throw new DaemonError("refused", { status: response.status, message: answer?.error });
+  return answer ?? {};
+}

@@ -1,0 +1,30 @@
+/** What this browser remembers between runs. Pages, labels and settings live in the daemon. */
+
+/** @import { Rules } from "./exclusions.js" */
+
+/**
+ * @typedef {object} Local
+ * @property {boolean} consent Whether the user has agreed to capture.
+ * @property {{port: number, client: string, secret: string}} pairing
+ * @property {Rules} rules The daemon's exclusions as last seen, for while it is down.
+ * @property {boolean} unsentPause A pause or resume that the daemon has not heard of yet.
+ * @property {"keep" | "remove"} historyCleared What to do when all history is cleared. Unset means ask.
+ */
+
+/**
+ * @template {keyof Local} Key
+ * @param {Key} key
+ * @returns {Promise<Local[Key] | undefined>}
+ */
+export async function recall(key) {
+  return /** @type {Partial<Local>} */ (await chrome.storage.local.get([key]))[key];
+}
+
+/**
+ * @template {keyof Local} Key
+ * @param {Key} key
+ * @param {Local[Key] | undefined} value undefined to unset
+ */
+export function remember(key, value) {
+  return value === undefined ? chrome.storage.local.remove(key) : chrome.storage.local.set({ [key]: value });
+}

@@ -1,0 +1,59 @@
+/** What a screen shows when it cannot work, with the way out. */
+
+import { DaemonError, HOST_ACCESS, hello } from "./daemon.js";
+import { el } from "./dom.js";
+import { t } from "./i18n.js";
+import { icon } from "./icons.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
+
+/**
+ * A centred icon, heading and explanation, over whatever can be done about it.
+ * @param {IconName} symbol
+ * @param {string} title
+ * @param {string} text
+ * @param {...Child} actions
+ */
+export function emptyState(symbol, title, text, ...actions) {
+  return el("section", { class: "empty" }, icon(symbol), el("h2", {}, title), el("p", {}, text), actions);
+}
+
+/**
+ * A panel for any error of a daemon call.
+ * @param {unknown} error
+ * @param {() => unknown} retry
+ */
+export function troublePanel(error, retry) {
+  const kind = error instanceof DaemonError ? error.kind : "refused";
+  const again = el("button", { onclick: () => retry() }, t("tryAgain"));
+  const grant = () => chrome.permissions.request(HOST_ACCESS).then(() => retry());
+  const actions = {
+    unpaired: [el("button", { class: "primary", onclick: openWelcome }, t("setUp"))],
+    down: [el("code", {}, "pagegrove serve"), again],
+    stranger: [el("code", {}, "pagegrove doctor"), el("button", { onclick: openWelcome }, t("pairAgain"))],
+    blocked: [el("button", { class: "primary", onclick: grant }, t("grantAccess"))],
+    refused: [again],
+  }[kind];
+  const symbol = kind === "unpaired" ? "leaf" : "warning";
+  const panel = emptyState(symbol, t(`troubleTitle_${kind}`), messageOf(error), ...actions);
+  panel.dataset.trouble = kind;
+  panel.role = "alert";
+  return panel;
+}
+
+/** A notice that says which side to update, or null when the versions agree. Rejects as `hello` does. */
+export async function updateNotice() {
+  const { update, version } = await hello();
+  const own = chrome.runtime.getManifest().version;
+  return update && el("p", { class: "notice warn", role: "status" }, t(`update_${update}`, own, version));
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function openWelcome() {
+  return chrome.tabs.create({ url: chrome.runtime.getURL("welcome/welcome.html") });
+}
