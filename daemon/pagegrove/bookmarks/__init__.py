@@ -1,0 +1,1 @@
+"""Bookmark files, filing plans and the page fetcher."""

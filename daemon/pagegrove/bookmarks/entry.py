@@ -1,0 +1,93 @@
+"""A tree of bookmarks, as every reader gives it and every writer takes it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+import msgspec
+
+from pagegrove.errors import TooLargeError
+
+MAX_ENTRIES = 500_000
+MAX_DEPTH = 100
+
+Kind = Literal["bookmark", "folder", "separator"]
+# The folders that a browser makes itself. "fixed" is one that the user may not change, such as an employer's.
+Role = Literal["", "toolbar", "menu", "other", "mobile", "fixed"]
+
+_WEB_ADDRESS = re.compile(r"https?://[^/?#\s]", re.IGNORECASE)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+# Browsers drop tabs and line breaks from an address, even inside a bookmarklet.
+_ADDRESS_BREAKS = re.compile(r"[\t\r\n]")
+
+
+class Entry(msgspec.Struct, omit_defaults=True):
+    """A bookmark, a folder or a separator. Times are seconds since 1970."""
+
+    kind: Kind = "bookmark"
+    title: str = ""
+    url: str = ""
+    tags: list[str] = []
+    note: str = ""
+    added: int | None = None
+    modified: int | None = None
+    role: Role = ""
+    # What only other programs use, by its name in Netscape HTML: icon, keyword, private flag.
+    extra: dict[str, str] = {}
+    children: "list[Entry]" = []
+    id: str = ""
+
+    @property
+    def is_web(self) -> bool:
+        """Whether this bookmarks a web page, and not a bookmarklet, a local file or a browser's own query."""
+        return self.kind == "bookmark" and _WEB_ADDRESS.match(self.url) is not None
+
+
+def walk(folder: Entry, above: tuple[Entry, ...] = ()) -> Iterator[tuple[Entry, tuple[Entry, ...]]]:
+    """Every entry under a folder, in order, with the folders between the two."""
+    if len(above) > MAX_DEPTH and folder.children:
+        raise too_deep()
+    for entry in folder.children:
+        yield entry, above
+        if entry.children:
+            yield from walk(entry, (*above, entry))
+
+
+def web_bookmarks(root: Entry) -> list[Entry]:
+    return [entry for entry, _ in walk(root) if entry.is_web]
+
+
+def titles(folders: Iterable[Entry]) -> list[str]:
+    return [folder.title for folder in folders]
+
+
+def tidy(root: Entry) -> Entry:
+    """Give every text one spelling, whichever format it came in, and hold the tree to the limits."""
+    for count, (entry, _) in enumerate(walk(root), start=1):
+        if count > MAX_ENTRIES:
+            raise too_many()
+        entry.title = _one_line(entry.title)
+        entry.url = _ADDRESS_BREAKS.sub("", _printable(entry.url)).strip()
+        if entry.note:
+            entry.note = "\n".join(line.rstrip() for line in _printable(entry.note).splitlines()).strip()
+        if entry.tags:
+            entry.tags = list(dict.fromkeys(filter(None, map(_one_line, entry.tags))))
+        if entry.extra:
+            entry.extra = {_one_line(name): _one_line(value) for name, value in entry.extra.items()}
+    return root
+
+
+def too_deep() -> TooLargeError:
+    return TooLargeError(f"The folders are nested more than {MAX_DEPTH} deep. Move the deepest ones up.")
+
+
+def too_many() -> TooLargeError:
+    return TooLargeError(f"There are more than {MAX_ENTRIES:,} entries. Split the file into parts.")
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_printable(text).split())
