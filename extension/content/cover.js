@@ -1,0 +1,89 @@
+/** The notice that covers a page which one of the user's filters matches. */
+
+/** @type {HTMLElement | undefined} */
+var pagegroveCoverHost;
+
+/**
+ * Show the notice, or with null take it away.
+ * @type {(notice: import("../background/filters.js").Notice | null) => void}
+ */
+// biome-ignore lint/correctness/noUnusedVariables: the background calls it after injecting this file
+var pagegroveCover = (notice) => {
+  const { ask, button, host, make } = pagegroveSealed;
+  const t = chrome.i18n.getMessage;
+  const lift = () => pagegroveCoverHost?.remove();
+  lift();
+  // The tab may have moved on while the daemon was answering.
+  if (!notice || notice.url.split("#")[0] !== location.href.split("#")[0]) return;
+
+  const card = make("div", { class: "card stack" });
+  const dialog = make("dialog", { class: "cover", closedby: "none", "aria-label": t("coverTitle") }, card);
+
+  function showAnyway() {
+    lift();
+    ask("showAnyway");
+  }
+
+  /**
+   * @param {string} title
+   * @param {Node[]} body
+   * @param {HTMLElement[]} buttons
+   */
+  function show(title, body, buttons) {
+    const brand = make("p", { class: "eyebrow" }, t("name"));
+    card.replaceChildren(brand, make("h1", {}, title), ...body, make("div", { class: "row wrap" }, ...buttons));
+    /** @type {HTMLElement | null} */ (card.querySelector("select, button"))?.focus();
+  }
+
+  const explain = () =>
+    show(
+      t("coverTitle"),
+      [make("p", { "data-text": notice.reason }), make("p", { class: "muted", "data-text": notice.labels })],
+      [
+        ...(history.length > 1 ? [button("coverBack", () => history.back(), "primary")] : []),
+        button("coverShow", showAnyway),
+        button("coverWrong", correct, "quiet"),
+      ],
+    );
+
+  /**
+   * @param {string} key
+   * @param {import("../background/filters.js").Choice[]} choices
+   */
+  function menu(key, choices) {
+    const select = make("select", {}, ...choices.map(({ label }) => make("option", { label })));
+    const present = choices.findIndex((choice) => choice.present);
+    select.selectedIndex = present;
+    const picked = () => (select.selectedIndex === present ? undefined : choices[select.selectedIndex]?.value);
+    return { field: make("label", {}, t(key), select), picked };
+  }
+
+  async function correct() {
+    const choices = await ask("coverChoices");
+    if (!choices) return showAnyway();
+    const genre = menu("fieldGenre", choices.genres);
+    const subject = menu("fieldSubject", choices.subjects);
+    const problem = make("p", { class: "notice error", role: "alert" });
+    async function save() {
+      const labels = { genre: genre.picked(), subject: subject.picked() };
+      if (!labels.genre && !labels.subject) problem.textContent = t("coverUnchanged");
+      else if (await ask("relabelCovered", labels)) lift();
+      else problem.textContent = t("coverNotSaved");
+    }
+    show(
+      t("coverWrongTitle"),
+      [make("p", { class: "muted" }, t("coverWrongHint")), genre.field, subject.field, problem],
+      [button("coverSave", save, "primary"), button("cancel", explain)],
+    );
+  }
+
+  dialog.addEventListener("cancel", (event) => event.preventDefault());
+  // The page's own shortcuts must not act behind the notice.
+  dialog.addEventListener("keydown", (event) => event.stopPropagation());
+  addEventListener("popstate", lift, { once: true });
+  pagegroveCoverHost = host(notice.css, dialog);
+  document.documentElement.append(pagegroveCoverHost);
+  dialog.showModal();
+  explain();
+  for (const media of document.querySelectorAll("video, audio")) /** @type {HTMLMediaElement} */ (media).pause();
+};

@@ -1,0 +1,59 @@
+/**
+ * Elements that the user can see on a web page and the page cannot read. They live in a closed shadow root, and what
+ * is private in them is generated content, which `window.find` and the selection pass over.
+ */
+
+// A content script is no module: `var` shares the name with cover.js and results.js and survives a second injection.
+// biome-ignore lint/correctness/noUnusedVariables: they use it
+var pagegroveSealed = {
+  /**
+   * An element that looks empty to the page.
+   * @param {string} css
+   * @param {...Node} content
+   */
+  host(css, ...content) {
+    const host = document.createElement("pagegrove-mark");
+    const style = pagegroveSealed.make("style", {}, css);
+    host.attachShadow({ mode: "closed" }).append(style, pagegroveSealed.make("div", { class: "sealed" }, ...content));
+    return host;
+  },
+
+  /**
+   * @template {keyof HTMLElementTagNameMap} Tag
+   * @param {Tag} tag
+   * @param {Record<string, string>} attributes `data-text` is shown as the element's text
+   * @param {...(Node | string)} children
+   */
+  make(tag, attributes, ...children) {
+    const element = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    element.append(...children);
+    return element;
+  },
+
+  /**
+   * A button that only the user can press.
+   * @param {string} key the name of its text in `_locales`
+   * @param {() => unknown} act
+   */
+  button(key, act, look = "") {
+    const button = pagegroveSealed.make("button", { type: "button", class: look }, chrome.i18n.getMessage(key));
+    button.addEventListener("click", (event) => event.isTrusted && act());
+    return button;
+  },
+
+  /**
+   * Ask the background. Resolves to null when it, or the daemon behind it, has no answer.
+   * @template {keyof import("../background/filters.js").Messages} Type
+   * @param {Type} type
+   * @param {Parameters<import("../background/filters.js").Messages[Type]>} body
+   * @returns {Promise<ReturnType<import("../background/filters.js").Messages[Type]> | null>}
+   */
+  async ask(type, ...body) {
+    try {
+      return (await chrome.runtime.sendMessage({ type, body: body[0] })).value ?? null;
+    } catch {
+      return null;
+    }
+  },
+};

@@ -1,0 +1,144 @@
+/** What can be done to a category. Each is one edit, and so can be undone. */
+
+import { daemon } from "../shared/daemon.js";
+import { field, formDialog } from "../shared/dialog.js";
+import { el } from "../shared/dom.js";
+import { plural, subjectName, t } from "../shared/i18n.js";
+import { subjectPicker } from "../shared/pickers.js";
+import { attempt } from "../shared/toast.js";
+import { chooseInDialog } from "./choose.js";
+import { categoryOf, SUBJECT_KEYS, subjectTerm, withTerms } from "./query.js";
+import { edit, pagesLink, route, state } from "./state.js";
+
+/** @import { Category, Edit } from "../shared/daemon.js" */
+/** @import { Command } from "../shared/dialog.js" */
+/** @import { Load } from "./drag.js" */
+
+/**
+ * @param {Category} category
+ * @returns {Command[]}
+ */
+export function categoryCommands(category) {
+  const { hidden, path } = category;
+  const hide = () => attempt(() => change(category, { hidden: !hidden }));
+  return [
+    { label: t("categoryNewInside"), symbol: "plus", keys: "N", act: () => createCategory(path) },
+    { label: t("categoryRename"), symbol: "pen", keys: "F2", act: () => rename(category) },
+    { label: t("categoryMove"), symbol: "folder", keys: "M", act: () => move(category) },
+    { label: t("categoryMerge"), symbol: "merge", act: () => merge(category) },
+    { label: t(hidden ? "categoryUnhide" : "categoryHide"), symbol: "never", act: hide },
+    { label: t("categoryDelete"), symbol: "trash", keys: "Delete", danger: true, act: () => remove(category) },
+  ];
+}
+
+/**
+ * @param {Category} category
+ * @returns {Load}
+ */
+export function categoryLoad(category) {
+  return {
+    label: category.name,
+    accepts: (target) => (target === "top" ? category.parent !== null : target !== "none" && fits(category, target)),
+    drop: (target) => change(category, { parent: typeof target === "string" ? null : target.id }),
+  };
+}
+
+/** @param {string[]} parent */
+export function createCategory(parent) {
+  const name = el("input", { required: true, autocomplete: "off" });
+  async function submit() {
+    const { category } = await edit(daemon.post("/v1/categories", { path: [...parent, name.value] }));
+    location.hash = pagesLink(subjectTerm(category));
+  }
+  const title = parent.length ? t("categoryNewIn", subjectName(parent)) : t("categoryNew");
+  formDialog({ title, action: t("create"), submit }, field(t("fieldName"), name));
+}
+
+/** @param {Category} category */
+function rename(category) {
+  const name = el("input", { required: true, autocomplete: "off", value: category.name });
+  const submit = () => name.value === category.name || change(category, { name: name.value });
+  const title = t("categoryRenameTitle", category.name);
+  formDialog({ title, action: t("save"), submit }, field(t("fieldName"), name));
+  name.select();
+}
+
+/** @param {Category} category */
+function move(category) {
+  return chooseInDialog(t("categoryMoveTitle", category.name), (pick) =>
+    subjectPicker({
+      allowNew: false,
+      noneLabel: category.parent !== null && t("treeTop"),
+      accept: (target) => fits(category, target),
+      onPick: (_, target) => pick(() => change(category, { parent: target?.id ?? null })),
+    }),
+  );
+}
+
+/** @param {Category} category */
+function merge(category) {
+  /** @param {Category | undefined} target */
+  const into = (target) => follow(category, daemon.post(`/v1/categories/${category.id}/merge`, { into: target?.id }));
+  return chooseInDialog(t("categoryMergeTitle", category.name), (pick) =>
+    subjectPicker({
+      allowNew: false,
+      noneLabel: false,
+      accept: (target) => !isWithin(target, category),
+      onPick: (_, target) => pick(() => into(target)),
+    }),
+  );
+}
+
+/** @param {Category} category */
+function remove(category) {
+  const parent = subjectName(category.path.slice(0, -1));
+  formDialog(
+    {
+      title: t("categoryDeleteTitle", category.name),
+      action: t("delete"),
+      danger: true,
+      submit: () => follow(category, daemon.delete(`/v1/categories/${category.id}`)),
+    },
+    el("p", {}, category.pages ? plural("categoryDeleteText", category.pages, parent) : t("categoryDeleteEmpty")),
+  );
+}
+
+/**
+ * @param {Category} category
+ * @param {{name?: string, parent?: number | null, hidden?: boolean}} changes
+ */
+function change(category, changes) {
+  return follow(category, daemon.patch(`/v1/categories/${category.id}`, changes));
+}
+
+/**
+ * Make an edit. If the list shows that category or one inside it, go on to where its pages are now.
+ * @param {Category} category
+ * @param {Promise<Edit & {category?: Category}>} request
+ */
+async function follow(category, request) {
+  const { query } = route();
+  const shown = categoryOf(query);
+  const answer = await request;
+  if (shown && isWithin(shown, category)) {
+    const heir = answer.category ?? state.categories.find(({ id }) => id === category.parent);
+    history.replaceState(null, "", pagesLink(withTerms(query, SUBJECT_KEYS, heir ? subjectTerm(heir) : "")));
+  }
+  await edit(request);
+}
+
+/**
+ * @param {Category} category
+ * @param {Category} parent
+ */
+function fits(category, parent) {
+  return parent.id !== category.parent && !isWithin(parent, category);
+}
+
+/**
+ * @param {Category} inner
+ * @param {Category} outer
+ */
+function isWithin(inner, outer) {
+  return outer.path.every((name, depth) => inner.path[depth] === name);
+}

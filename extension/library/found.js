@@ -1,0 +1,58 @@
+/** The pages that a query finds, fetched a block at a time as the list needs them. */
+
+import { daemon } from "../shared/daemon.js";
+
+/** @import { StoredPage } from "../shared/daemon.js" */
+
+/** @typedef {StoredPage & {snippet?: string, match?: "words" | "meaning"}} FoundPage */
+
+const BLOCK = 60;
+const MOST_BLOCKS = 100;
+
+export class Found {
+  total = 0;
+  /** @type {Map<number, FoundPage[]>} */
+  #blocks = new Map();
+
+  /** @param {string} query */
+  constructor(query) {
+    this.query = query;
+  }
+
+  /**
+   * The page at this place, if it has been fetched.
+   * @param {number} index
+   */
+  at(index) {
+    return this.#blocks.get(Math.floor(index / BLOCK))?.[index % BLOCK];
+  }
+
+  /**
+   * The pages from `first` to `last`, both included.
+   * @param {number} first
+   * @param {number} last
+   */
+  async fetch(first, last) {
+    const pages = [];
+    const firstBlock = Math.floor(first / BLOCK);
+    for (let block = firstBlock; block * BLOCK <= last; block++) {
+      pages.push(...(this.#blocks.get(block) ?? (await this.#fetchBlock(block))));
+    }
+    return pages.slice(first - firstBlock * BLOCK, last - firstBlock * BLOCK + 1);
+  }
+
+  /** @param {number} block */
+  async #fetchBlock(block) {
+    /** @type {{total: number, pages: FoundPage[]}} */
+    const { total, pages } = await daemon.post("/v1/search", {
+      query: this.query,
+      limit: BLOCK,
+      offset: block * BLOCK,
+    });
+    this.total = total;
+    this.#blocks.set(block, pages);
+    const [oldest] = this.#blocks.keys();
+    if (this.#blocks.size > MOST_BLOCKS) this.#blocks.delete(oldest);
+    return pages;
+  }
+}

@@ -1,0 +1,110 @@
+/** What can be done to the selected pages. */
+
+import { daemon } from "../shared/daemon.js";
+import { field, formDialog } from "../shared/dialog.js";
+import { el } from "../shared/dom.js";
+import { plural, t } from "../shared/i18n.js";
+import { send } from "../shared/messages.js";
+import { genrePicker, subjectPicker } from "../shared/pickers.js";
+import { toast } from "../shared/toast.js";
+import { chooseInDialog } from "./choose.js";
+import { changed, edit } from "./state.js";
+
+/** @import { Command } from "../shared/dialog.js" */
+/** @import { Load } from "./drag.js" */
+/** @import { Chosen } from "./selection.js" */
+
+/**
+ * @param {Chosen} chosen
+ * @returns {Command[]}
+ */
+export function pageCommands(chosen) {
+  return [
+    { label: t("pagesMove"), symbol: "folder", keys: "M", act: () => move(chosen) },
+    { label: t("pagesGenre"), symbol: "manual", keys: "G", act: () => setGenre(chosen) },
+    { label: t("pagesTags"), symbol: "tag", keys: "T", act: () => editTags(chosen) },
+    { label: t("pagesForget"), symbol: "trash", keys: "Delete", danger: true, act: () => forget(chosen) },
+  ];
+}
+
+/**
+ * @param {Chosen} chosen
+ * @returns {Load}
+ */
+export function pagesLoad(chosen) {
+  return {
+    label: plural("pageCount", chosen.count),
+    accepts: (target) => target !== "top",
+    drop: (target) => correct(chosen, { subject: typeof target === "string" ? [] : target.path }),
+  };
+}
+
+/**
+ * @param {Chosen} chosen
+ * @param {object} changes
+ */
+async function correct({ which, done }, changes) {
+  const request = daemon.post("/v1/corrections", { ...which, ...changes });
+  await request;
+  done();
+  await edit(request);
+}
+
+/** @param {Chosen} chosen */
+function move(chosen) {
+  const suggested = chosen.pages.map(({ subject }) => subject);
+  return chooseInDialog(plural("pagesMoveTitle", chosen.count), (pick) =>
+    subjectPicker({ suggested, onPick: (subject) => pick(() => correct(chosen, { subject })) }),
+  );
+}
+
+/** @param {Chosen} chosen */
+function setGenre(chosen) {
+  return chooseInDialog(plural("pagesGenreTitle", chosen.count), (pick) =>
+    genrePicker({ onPick: (genre) => pick(() => correct(chosen, { genre })) }),
+  );
+}
+
+/** @param {Chosen} chosen */
+function editTags(chosen) {
+  const added = el("input", { autocomplete: "off", placeholder: t("tagsPlaceholder") });
+  const present = Map.groupBy(
+    chosen.pages.flatMap(({ tags }) => tags),
+    (tag) => tag,
+  );
+  const commonest = [...present].sort(([, a], [, b]) => b.length - a.length).slice(0, 20);
+  const boxes = commonest.map(([tag]) => el("input", { type: "checkbox", value: tag, checked: true }));
+
+  function submit() {
+    const add_tags = added.value.split(",").flatMap((tag) => tag.trim() || []);
+    const remove_tags = boxes.filter((box) => !box.checked).map((box) => box.value);
+    return add_tags.length + remove_tags.length > 0 && correct(chosen, { add_tags, remove_tags });
+  }
+
+  formDialog(
+    { title: plural("pagesTagsTitle", chosen.count), action: t("save"), submit },
+    field(t("tagsAdd"), added),
+    boxes.length > 0 && el("p", { class: "muted" }, t("tagsKeep")),
+    el(
+      "div",
+      { class: "row wrap tags" },
+      boxes.map((box) => el("label", { class: "pick" }, box, box.value)),
+    ),
+  );
+}
+
+/** @param {Chosen} chosen */
+function forget({ which, count, done }) {
+  async function submit() {
+    // The daemon refuses an empty query here, and `everything` would erase the tree too.
+    const all = "query" in which && !which.query.trim();
+    const { pages } = await send("forget", all ? { until: new Date().toISOString() } : which);
+    done();
+    toast(plural("forgotten", pages));
+    changed();
+  }
+  formDialog(
+    { title: plural("pagesForgetTitle", count), action: t("forget"), danger: true, submit },
+    el("p", {}, t("forgetWarning")),
+  );
+}

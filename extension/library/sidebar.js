@@ -1,0 +1,77 @@
+/** The Library's sidebar: its screens, the saved views, the tree and undo. */
+
+import { byId, el, fill } from "../shared/dom.js";
+import { keepingFocus } from "../shared/focus.js";
+import { t } from "../shared/i18n.js";
+import { icon } from "../shared/icons.js";
+import { attempt } from "../shared/toast.js";
+import { pageCount, pagesLink, route, state, undo } from "./state.js";
+import { showTree } from "./tree.js";
+
+/** @import { IconName } from "../shared/icons.js" */
+
+/** @type {[string, IconName][]} */
+const PLACES = [
+  ["pages", "list"],
+  ["overview", "chart"],
+  ["review", "help"],
+  ["genres", "tag"],
+  ["filters", "filter"],
+];
+
+/** @param {{connected: boolean}} options */
+export function showSidebar({ connected }) {
+  const { place, query } = route();
+  const views = state.filters.filter(({ action, enabled }) => action === "view" && enabled);
+  const latest = connected && state.undo;
+  byId("shelves").hidden = !connected;
+  byId("views").hidden = views.length === 0;
+  keepingFocus(() => {
+    fill(
+      byId("places"),
+      PLACES.map(([name, symbol]) => {
+        const count = name === "pages" && connected ? pageCount() : 0;
+        return link(`#/${name}`, symbol, t(`place_${name}`), name === place && !query, count);
+      }),
+      link("../organise/organise.html", "bookmark", t("place_organise")),
+    );
+    fill(
+      byId("views"),
+      el("h2", { class: "eyebrow" }, t("savedViews")),
+      views.map((view) => link(pagesLink(view.query), "search", view.name, view.query === query.trim())),
+    );
+    fill(
+      byId("foot"),
+      el("div", { class: "grow" }, link("../options/options.html", "sliders", t("optionsTitle"))),
+      el(
+        "button",
+        {
+          id: "undo",
+          class: "quiet",
+          disabled: !latest,
+          title: latest && t("undoThis", latest.description),
+          "data-key": "undo",
+          onclick: () => latest && attempt(() => undo(latest)),
+        },
+        icon("undo"),
+        t("undo"),
+      ),
+    );
+    showTree();
+  });
+}
+
+/**
+ * @param {string} href
+ * @param {IconName} symbol
+ * @param {string} name
+ */
+function link(href, symbol, name, current = false, count = 0) {
+  return el(
+    "a",
+    { class: "link", href, "aria-current": current ? "page" : null, "data-key": href },
+    icon(symbol),
+    el("span", { class: "grow clip" }, name),
+    count > 0 && el("span", { class: "count" }, count.toLocaleString()),
+  );
+}

@@ -1,0 +1,87 @@
+/** What every part of the Library shows from, and the edits that change it. */
+
+import { daemon } from "../shared/daemon.js";
+import { t } from "../shared/i18n.js";
+import { send } from "../shared/messages.js";
+import { toast } from "../shared/toast.js";
+
+/** @import { Category, Edit } from "../shared/daemon.js" */
+
+/** @typedef {{days: string[], from: string, to: string}} Schedule */
+/**
+ * @typedef {object} Filter
+ * @property {number} id
+ * @property {string} name
+ * @property {string} query
+ * @property {"view" | "tag" | "drop" | "cover" | "dim" | "hide" | "highlight"} action
+ * @property {string | null} tag
+ * @property {boolean} enabled
+ * @property {Schedule | null} schedule
+ */
+/**
+ * One of the Library's screens. `show` is called whenever the address or the profile has changed.
+ * @typedef {{element: HTMLElement, show: (query: string) => Promise<void>}} View
+ */
+
+export const state = {
+  /** @type {Category[]} */
+  categories: [],
+  unfiled: 0,
+  /** @type {Edit | null} */
+  undo: null,
+  /** @type {Filter[]} */
+  filters: [],
+};
+
+/** Fires "changed" when the profile has changed, and "moved" when the query in the address has. */
+export const events = new EventTarget();
+
+export function changed() {
+  events.dispatchEvent(new Event("changed"));
+}
+
+/** @param {AbortSignal} signal */
+export async function loadState(signal) {
+  const answers = await Promise.all([daemon.get("/v1/tree", { signal }), daemon.get("/v1/filters", { signal })]);
+  Object.assign(state, ...answers);
+}
+
+export function pageCount() {
+  return state.categories.reduce((sum, category) => sum + category.own_pages, state.unfiled);
+}
+
+/**
+ * Wait for an edit, show its effect, and offer to take it back.
+ * @template {Edit} Answer
+ * @param {Promise<Answer>} request
+ */
+export async function edit(request) {
+  const answer = await request;
+  toast(answer.description, { undo: () => undo(answer) });
+  await edited();
+  return answer;
+}
+
+/** @param {Edit} latest */
+export async function undo(latest) {
+  const { description } = await daemon.post("/v1/undo", { edit: latest.edit });
+  toast(t("undone", description));
+  await edited();
+}
+
+/** Labels may have changed: here, and on the toolbar icons of open tabs. */
+function edited() {
+  changed();
+  return send("refresh");
+}
+
+/** The screen and the query that the address names. */
+export function route() {
+  const [, place = "pages", search] = location.hash.match(/^#\/(\w+)\??(.*)/) ?? [];
+  return { place, query: new URLSearchParams(search).get("q") ?? "" };
+}
+
+/** @param {string} query */
+export function pagesLink(query) {
+  return query ? `#/pages?${new URLSearchParams({ q: query })}` : "#/pages";
+}

@@ -1,0 +1,104 @@
+/** Subjects as a treemap: a box for each top-level subject, tiled with the categories inside it. */
+
+import { el } from "../shared/dom.js";
+import { plural, subjectName, t } from "../shared/i18n.js";
+
+/** @import { Child } from "../shared/dom.js" */
+
+/** @typedef {{id: number | null, path: string[], pages: number}} Subject */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+
+const ASPECT = 2.4;
+/** Past this many, a subject's smallest categories share one tile. */
+const MOST_TILES = 14;
+
+/**
+ * @param {Subject[]} subjects each category with the pages that are its own
+ * @param {(path: string[]) => string} linkTo
+ */
+export function treemap(subjects, linkTo) {
+  const tops = [...Map.groupBy(subjects, ({ path }) => path[0])]
+    .map(([name, inside]) => ({ path: name ? [name] : [], inside, pages: total(inside) }))
+    .filter(({ pages }) => pages > 0)
+    .sort(largestFirst);
+
+  /** @type {(subject: {path: string[], pages: number}, look: string, ...content: Child[]) => HTMLElement} */
+  function link({ path, pages }, look, ...content) {
+    const label = `${subjectName(path)}, ${plural("pageCount", pages)}`;
+    return el("a", { class: look, href: linkTo(path), title: label, "aria-label": label }, content);
+  }
+
+  const boxes = tile(tops, ASPECT, (top, aspect, index) => {
+    const deeper = top.inside.filter(({ path }) => path.length > 1).sort(largestFirst);
+    const named = deeper.slice(0, MOST_TILES);
+    const parts = [...named, { path: top.path, pages: top.pages - total(named) }].filter(({ pages }) => pages > 0);
+    const tiles = tile(parts.sort(largestFirst), aspect, (part) => {
+      const name = part.path.length > 1 ? part.path.at(-1) : named.length > 0 && t("chartOther");
+      const content = name ? [el("span", {}, name), el("small", {}, part.pages.toLocaleString())] : [];
+      const piece = link(part, "tile", ...content);
+      // The heading leads to the same pages.
+      if (part.path.length < 2) Object.assign(piece, { tabIndex: -1, ariaHidden: "true" });
+      return piece;
+    });
+    const name = el("b", { class: "clip" }, subjectName(top.path));
+    return el(
+      "div",
+      { class: `subject series-${top.path.length ? index % 8 : "other"}` },
+      link(top, "heading", name, el("small", {}, top.pages.toLocaleString())),
+      el("div", { class: "tiles" }, tiles),
+    );
+  });
+  return el("div", { class: "treemap tiles", style: `aspect-ratio: ${ASPECT}` }, boxes);
+}
+
+/** @type {(items: {pages: number}[]) => number} */
+const total = (items) => items.reduce((sum, { pages }) => sum + pages, 0);
+
+/** @type {(a: {pages: number}, b: {pages: number}) => number} */
+const largestFirst = (a, b) => b.pages - a.pages;
+
+/**
+ * An element for each item, placed in shares of a parent of the given shape.
+ * @template {{pages: number}} Item
+ * @param {Item[]} items largest first
+ * @param {number} aspect
+ * @param {(item: Item, aspect: number, index: number) => HTMLElement} make
+ */
+function tile(items, aspect, make) {
+  const areas = items.map(({ pages }) => (pages / total(items)) * aspect);
+  return squarify(areas, { x: 0, y: 0, width: aspect, height: 1 }).map(({ x, y, width, height }, index) => {
+    const style = `left: ${(100 * x) / aspect}%; width: ${(100 * width) / aspect}%; top: ${100 * y}%; height: ${100 * height}%`;
+    return el("div", { style }, make(items[index], width / height, index));
+  });
+}
+
+/**
+ * Divide a box into near-square pieces of the given areas (Bruls, Huizing and van Wijk 2000).
+ * @param {number[]} areas largest first, adding up to the area of the box
+ * @param {Box} box
+ * @returns {Box[]}
+ */
+export function squarify(areas, { x, y, width, height }) {
+  if (areas.length === 0) return [];
+  const side = Math.min(width, height);
+  const thicknessOf = (/** @type {number} */ count) => areas.slice(0, count).reduce((a, b) => a + b) / side;
+  const worstAspect = (/** @type {number} */ count) =>
+    Math.max(areas[0] / thicknessOf(count) ** 2, thicknessOf(count) ** 2 / areas[count - 1]);
+  let count = 1;
+  while (count < areas.length && worstAspect(count + 1) <= worstAspect(count)) count++;
+
+  const thickness = thicknessOf(count);
+  const upright = width >= height;
+  let along = 0;
+  const strip = areas.slice(0, count).map((area) => {
+    const [start, length] = [along, area / thickness];
+    along += length;
+    return upright
+      ? { x, y: y + start, width: thickness, height: length }
+      : { x: x + start, y, width: length, height: thickness };
+  });
+  const rest = upright
+    ? { x: x + thickness, y, width: width - thickness, height }
+    : { x, y: y + thickness, width, height: height - thickness };
+  return [...strip, ...squarify(areas.slice(count), rest)];
+}

@@ -1,0 +1,88 @@
+/** The lists of excluded and allowed sites. */
+
+import { daemon } from "../shared/daemon.js";
+import { el, fill } from "../shared/dom.js";
+import { t } from "../shared/i18n.js";
+import { icon } from "../shared/icons.js";
+import { saveSettings } from "../shared/switch.js";
+import { attempt } from "../shared/toast.js";
+import { messageOf } from "../shared/trouble.js";
+
+/** @import { Rules } from "../shared/exclusions.js" */
+/** @import { Settings } from "../shared/switch.js" */
+
+/**
+ * @param {Settings} settings
+ * @param {"excluded_sites" | "allowed_sites"} name
+ */
+export function siteList(settings, name) {
+  const input = el("input", {
+    id: `${name}-new`,
+    class: "grow",
+    required: true,
+    autocomplete: "off",
+    spellcheck: "false",
+    placeholder: t("sitePlaceholder"),
+    "aria-describedby": `${name}-hint`,
+  });
+  const list = el("ul", { class: "plain row wrap", "aria-label": t(`setting_${name}`), "aria-live": "polite" });
+  const problem = el("p", { class: "notice error", role: "alert" });
+
+  /** @param {string[]} sites */
+  function show(sites) {
+    const chips = sites.map((site) => {
+      const onclick = () => attempt(() => change((all) => all.filter((other) => other !== site)));
+      const remove = el("button", { type: "button", "aria-label": t("siteRemove", site), onclick }, icon("close"));
+      return el("li", { class: "chip site" }, el("span", { class: "clip" }, site), remove);
+    });
+    fill(list, chips);
+  }
+
+  /**
+   * Change the list as it is now, since the popup may have added to it.
+   * @param {(sites: string[]) => string[]} update
+   */
+  async function change(update) {
+    const present = await daemon.get("/v1/settings");
+    show((await saveSettings({ [name]: update(present[name]) }))[name]);
+    input.focus();
+  }
+
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    try {
+      await change((sites) => [...sites, ...input.value.split(/[\s,;]+/).filter(Boolean)]);
+      input.value = problem.textContent = "";
+    } catch (error) {
+      problem.textContent = messageOf(error);
+    }
+  }
+
+  show(settings[name]);
+  const title = el(
+    "div",
+    { class: "grow" },
+    el("label", { for: input.id }, t(`setting_${name}`)),
+    el("span", { id: `${name}-hint`, class: "muted" }, t(`settingHint_${name}`)),
+  );
+  return el(
+    "form",
+    { id: name, class: "stack", onsubmit },
+    el("div", { class: "setting" }, title),
+    el("div", { class: "row" }, input, el("button", {}, icon("plus"), t("siteAdd"))),
+    problem,
+    list,
+  );
+}
+
+/** @param {Rules} rules */
+export function shippedSites({ shipped_sites: sites }) {
+  return el(
+    "details",
+    {},
+    el("summary", {}, t("sitesShipped", sites.length)),
+    el("p", { class: "muted" }, t("sitesShippedHint")),
+    el("p", { class: "shipped muted small", tabindex: 0 }, sites.toSorted().join("\n")),
+  );
+}

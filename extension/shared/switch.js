@@ -1,0 +1,79 @@
+/** Switches that save as they are flipped. */
+
+import { daemon } from "./daemon.js";
+import { el } from "./dom.js";
+import { askToSendSearchTerms } from "./exclusions.js";
+import { t } from "./i18n.js";
+import { send } from "./messages.js";
+import { attempt } from "./toast.js";
+
+/**
+ * @typedef {object} Settings
+ * @property {boolean} paused
+ * @property {boolean} allow_list_only
+ * @property {boolean} keep_search_pages
+ * @property {boolean} mark_search_results
+ * @property {string[]} excluded_sites
+ * @property {string[]} allowed_sites
+ * @property {number | null} keep_days
+ */
+
+const ABOUT_SEARCHES = ["keep_search_pages", "mark_search_results"];
+let rows = 0;
+
+/**
+ * A switch that flips back if saving fails.
+ * @param {string} name
+ * @param {boolean} checked
+ * @param {(on: boolean) => Promise<unknown>} save
+ */
+export function savingSwitch(name, checked, save) {
+  const input = el("input", { type: "checkbox", role: "switch", "aria-label": name, checked });
+  input.onchange = () =>
+    attempt(() =>
+      save(input.checked).catch((error) => {
+        input.checked = !input.checked;
+        throw error;
+      }),
+    );
+  return input;
+}
+
+/**
+ * Change the daemon's settings, and have this browser follow at once.
+ * @param {Partial<Settings>} changes
+ * @returns {Promise<Settings>}
+ */
+export async function saveSettings(changes) {
+  const settings = await daemon.patch("/v1/settings", changes);
+  await send("refresh");
+  return settings;
+}
+
+/**
+ * A control beside its name and explanation, which are the strings `setting_NAME` and `settingHint_NAME`.
+ * @param {string} name
+ * @param {HTMLElement} control
+ */
+export function settingRow(name, control) {
+  control.id = `setting-${++rows}`;
+  control.dataset.key = name;
+  const hint = el("span", { id: `${control.id}-hint`, class: "muted" }, t(`settingHint_${name}`));
+  control.setAttribute("aria-describedby", hint.id);
+  const title = control.matches("button") ? el("b") : el("label", { for: control.id });
+  title.textContent = t(`setting_${name}`);
+  return el("div", { class: "setting" }, el("div", { class: "grow" }, title, hint), control);
+}
+
+/**
+ * @param {Settings} settings
+ * @param {"paused" | "allow_list_only" | "keep_search_pages" | "mark_search_results"} name
+ */
+export function settingSwitch(settings, name) {
+  const control = savingSwitch(t(`setting_${name}`), settings[name], async (on) => {
+    if (on && ABOUT_SEARCHES.includes(name) && !(await askToSendSearchTerms())) throw new Error(t("searchTermsDenied"));
+    await (name === "paused" ? send("pause", { paused: on }) : saveSettings({ [name]: on }));
+    settings[name] = on;
+  });
+  return settingRow(name, control);
+}
