@@ -90,7 +90,8 @@ def test_safari_has_no_outer_list_and_an_unmarked_toolbar():
 
 
 def test_the_headings_of_a_pocket_page_are_folders():
-    text = """<!DOCTYPE html><h1>Unread</h1><ul><li><a href="https://a.example/" time_added="1704067200" tags="x,y">A</a>
+    text = """<!DOCTYPE html><h1>Unread</h1><ul>
+    <li><a href="https://a.example/" time_added="1704067200" tags="x,y">A</a>
     </ul><h1>Read Archive</h1><ul><li><a href="https://b.example/">B</a></ul>"""
     root = read(text).root
     assert outline(root) == [("Unread", ["A"]), ("Read Archive", ["B"])]

@@ -90,7 +90,7 @@ SAMPLES = [
     b'<xbel><folder added="2024-01-01"><title>F</title><bookmark href="https://a.example/"/></folder></xbel>',
     b'title;url;created;tags;folder\n"A";https://a.example/;13/01/2024 10:00 +01:00;"[""x""]";F/G\n',
     b"# F\n- [A](https://a.example/)\nb.example\n",
-    b'{"url": "https://a.example/", "bookmarks": [{"folder": ["F"], "position": [0, 1], "added": "2024-01-01T00:00:00Z"}]}',
+    b'{"url": "https://a.example/", "bookmarks": [{"folder":["F"],"position":[0,1],"added": "2024-01-01T00:00:00Z"}]}',
 ]
 
 

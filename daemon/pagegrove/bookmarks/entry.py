@@ -21,6 +21,14 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufe
 _ADDRESS_BREAKS = re.compile(r"[\t\r\n]")
 
 
+class Labels(msgspec.Struct, frozen=True):
+    """What Pagegrove says of a bookmark's page. Exports carry it, and imports do not take it for the user's word."""
+
+    subject: tuple[str, ...] = ()
+    genre: str = ""
+    tags: tuple[str, ...] = ()
+
+
 class Entry(msgspec.Struct, omit_defaults=True):
     """A bookmark, a folder or a separator. Times are seconds since 1970."""
 
@@ -36,6 +44,11 @@ class Entry(msgspec.Struct, omit_defaults=True):
     extra: dict[str, str] = {}
     children: "list[Entry]" = []
     id: str = ""
+    labels: Labels = Labels()
+
+    @property
+    def all_tags(self) -> list[str]:
+        return list(dict.fromkeys([*self.tags, *self.labels.tags]))
 
     @property
     def is_web(self) -> bool:

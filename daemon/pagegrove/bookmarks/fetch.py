@@ -22,6 +22,9 @@ from pagegrove.privacy.address import carries_secret
 Outcome = Literal["ok", "dead", "failed", "refused"]
 IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 
+NO_SUCH_HOST = "no such host"
+
+_INVALID = "not a valid address"
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; Pagegrove)",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.5",
@@ -110,6 +113,18 @@ class Fetcher:
             thread.join()
             loop.close()
 
+    def refusal(self, url: str) -> str | None:
+        """Why an address is not requested, as far as can be told before its host is looked up."""
+        try:
+            target = URL(url)
+            if target.scheme not in ("http", "https") or not target.host:
+                return "not a web address"
+        except ValueError:
+            return _INVALID
+        if target.user or target.password or carries_secret(url) or acts_when_opened(target):
+            return "the address carries a token or acts when opened"
+        return "an excluded site" if self.excluded(url) else None
+
     async def _fetch_all(self, urls: list[str], deliver: Callable[[Fetched], None], room: asyncio.Semaphore) -> None:
         by_host: defaultdict[str, list[str]] = defaultdict(list)
         for url in urls:
@@ -148,7 +163,8 @@ class Fetcher:
         try:
             target = URL(url)
             for _ in range(self.max_redirects + 1):
-                self._check(target)
+                if reason := self.refusal(str(target)):
+                    return Fetched(url, "refused", reason)
                 answer = await self._request(session, hosts[target.host or ""], target)
                 if isinstance(answer, str):
                     return Fetched(url, "ok", html=answer, final_url=str(target))
@@ -159,24 +175,15 @@ class Fetcher:
         except TimeoutError:
             return Fetched(url, "failed", "no answer in time")
         except ValueError:
-            return Fetched(url, "refused", "not a valid address")
+            return Fetched(url, "refused", _INVALID)
         except aiohttp.ClientSSLError:
             return Fetched(url, "failed", "its certificate or encryption is faulty")
         except aiohttp.ClientConnectorError as error:
             if isinstance(error.os_error, socket.gaierror) and error.os_error.errno == socket.EAI_NONAME:
-                return Fetched(url, "dead", "no such host")
+                return Fetched(url, "dead", NO_SUCH_HOST)
             return Fetched(url, "failed", "could not connect")
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError):
             return Fetched(url, "failed", "the answer was broken")
-
-    def _check(self, target: URL) -> None:
-        if target.scheme not in ("http", "https") or not target.host:
-            raise _Unfetched("refused", "not a web address")
-        address = str(target)
-        if target.user or target.password or carries_secret(address) or acts_when_opened(target):
-            raise _Unfetched("refused", "the address carries a token or acts when opened")
-        if self.excluded(address):
-            raise _Unfetched("refused", "an excluded site")
 
     async def _request(self, session: aiohttp.ClientSession, host: _Host, target: URL) -> str | URL:
         """The page at an address, or where it redirects to."""

@@ -20,6 +20,8 @@ from pagegrove.errors import BadInputError, TooLargeError
 MAX_BYTES = 256 * 2**20
 MAX_ARCHIVE_FILES = 1_000
 
+WRITERS = {"html": netscape.write_html, "csv": table.write_csv, "markdown": plain.write_markdown}
+
 _MOZILLA_LZ4 = b"mozLz40\0"
 _ZIP = b"PK\x03\x04"
 _SNIFFED = 20_000

@@ -170,9 +170,10 @@ def _attributes(entry: Entry) -> str:
         "add_date": entry.added,
         "last_modified": entry.modified,
         **{name: entry.extra.get(name) for name in _CARRIED},
-        "tags": ",".join(entry.tags) or None,
+        "tags": ",".join(entry.all_tags) or None,
     }
-    if any("," in tag for tag in entry.tags):
+    if entry.labels.tags or any("," in tag for tag in entry.tags):
+        # The user's own tags, exactly, for our own reader.
         values["data-tags"] = json.dumps(entry.tags, ensure_ascii=False)
     if entry.role in _ROLE_MARKS:
         values[_ROLE_MARKS[entry.role]] = "true"

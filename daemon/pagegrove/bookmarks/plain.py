@@ -85,7 +85,7 @@ def _item(entry: Entry) -> str:
     # Only a web address becomes a link: a bookmarklet would run in whatever shows the file.
     address = re.sub(r"[\\<>]|&(?=#?\w+;)", r"\\\g<0>", entry.url)
     link = f"[{title}](<{address}>)" if entry.is_web else f"{title}: {_escape(entry.url)}"
-    tags = f" ({_escape(', '.join(entry.tags))})" if entry.tags else ""
+    tags = f" ({_escape(', '.join(entry.all_tags))})" if entry.all_tags else ""
     note = f" — {_escape(' '.join(entry.note.split()))}" if entry.note else ""
     return f"- {link}{tags}{note}\n"
 

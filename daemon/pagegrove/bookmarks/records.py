@@ -16,7 +16,7 @@ OTHER_KEY = "other_bookmarks"
 
 
 class Record(msgspec.Struct, omit_defaults=True):
-    """`position` counts from 0 in each of the folders, and last in the entry's own: that tells two of one name apart."""
+    """`position` is that of each of the folders, then the entry's own. It tells two folders of one name apart."""
 
     kind: Kind = "bookmark"
     url: str = ""

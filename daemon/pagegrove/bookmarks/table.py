@@ -72,14 +72,18 @@ def join_folders(names: Iterable[str]) -> str:
 
 
 def write_csv(root: Entry) -> Iterator[str]:
-    rows = [("url", "title", "folder", "tags", "note", "added", "modified")]
+    rows: list[tuple[str, ...]] = [
+        ("url", "title", "folder", "tags", "note", "added", "modified", "subject", "genre", "automatic tags")
+    ]
     for entry, above in walk(root):
         if entry.kind == "bookmark":
             tags = ", ".join(entry.tags)
             if [tag.strip() for tag in split_tags(tags) if tag] != entry.tags:
                 tags = json.dumps(entry.tags, ensure_ascii=False)
             added, modified = map(dates.to_text, (entry.added, entry.modified))
-            rows.append((entry.url, entry.title, join_folders(titles(above)), tags, entry.note, added, modified))
+            labels = join_folders(entry.labels.subject), entry.labels.genre, ", ".join(entry.labels.tags)
+            folder = join_folders(titles(above))
+            rows.append((entry.url, entry.title, folder, tags, entry.note, added, modified, *labels))
     yield write_table(rows)
 
 

@@ -85,6 +85,25 @@ def _values(entry: Entry) -> tuple[object, ...]:
     return entry.title, entry.url, tags, entry.note, entry.added, entry.modified, entry.role, extra
 
 
+def any_bookmark(db: Connection) -> bool:
+    query = "SELECT EXISTS (SELECT 1 FROM bookmarks) OR EXISTS (SELECT 1 FROM browser_bookmarks WHERE page_id > 0)"
+    return bool(db.execute(query).fetchone()[0])
+
+
+def current_sketch(db: Connection, key: str, model_version: str) -> bytes | None:
+    """What the tree remembers of a page's subject, unless an earlier model made it."""
+    row = db.execute(
+        """SELECT sketches.subject FROM pages JOIN sketches ON sketches.page_id = id
+        JOIN readings ON readings.page_id = id WHERE key = ? AND model = ?""",
+        (key, model_version),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def has_private_pages(db: Connection, site: str) -> bool:
+    return db.execute("SELECT 1 FROM pages WHERE site = ? AND private", (site,)).fetchone() is not None
+
+
 def erase(db: Connection) -> None:
     db.execute("DELETE FROM bookmarks")
     db.execute("DELETE FROM browser_bookmarks")

@@ -1,0 +1,157 @@
+"""Laying bookmarks out afresh: by subject, in folders that are neither nearly empty nor crowded."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pagegrove.bookmarks.entry import Entry
+from pagegrove.bookmarks.plan import SURE, Guess, Guesser, Move, NewFolder, Plan, movable
+from pagegrove.features.terms import is_stop, rarity, stem, words
+from pagegrove.page.address import site_of
+
+FEWEST_AT_TOP = 2
+FEWEST_BELOW = 5
+# A folder of up to this many is quicker to scan than to open subfolders in.
+COMFORTABLE = 20
+CROWDED = 60
+MOST_PARTS = 16
+# A word in more of a folder's titles than this describes the folder, and no part of it.
+COMMON_SHARE = 0.7
+
+
+class Item(NamedTuple):
+    entry: Entry
+    parent: Entry
+    guess: Guess
+
+
+@dataclass
+class Group:
+    title: str
+    items: list[Item]
+    groups: list["Group"] = field(default_factory=list)
+
+
+def lay_out(root: Entry, guess: Guesser) -> Plan:
+    """The new folders go in "Other bookmarks", or else at the top. One that is there already is used again."""
+    home = next((folder for folder in root.children if folder.role == "other"), root)
+    plan = Plan("afresh")
+    items = [Item(entry, above[-1] if above else root, guess(entry)) for entry, above in movable(root)]
+    top = _by_subject(Group("", [item for item in items if item.guess.confidence >= SURE]), 0)
+    by_subject: dict[tuple[str, ...], str] = {}
+
+    def place(group: Group, parent: Entry) -> None:
+        namesakes = (e for e in parent.children if e.kind == "folder" and not e.role and _alike(e.title, group.title))
+        folder = next(namesakes, None) or Entry("folder", id=f"new-{home.id}-{len(plan.folders) + 1}")
+        if not folder.title:
+            plan.folders.append(NewFolder(folder.id, parent.id, group.title))
+        for inner in sorted(group.groups, key=_sort_key):
+            place(inner, folder)
+        for entry, was_in, (subject, confidence) in group.items:
+            by_subject[subject] = folder.id
+            if was_in is not folder:
+                plan.moves.append(Move(entry.id, folder.id, round(confidence, 3)))
+
+    for group in sorted(top.groups, key=_sort_key):
+        place(group, home)
+    for entry, was_in, (subject, confidence) in top.items + [item for item in items if item.guess.confidence < SURE]:
+        if (to := by_subject.get(subject, "")) != was_in.id:
+            plan.unsure.append(Move(entry.id, to, round(confidence, 3) if to else 0.0))
+    return plan
+
+
+def _by_subject(group: Group, depth: int) -> Group:
+    members, group.items = group.items, []
+    branches: defaultdict[str | None, list[Item]] = defaultdict(list)
+    for item in members:
+        branches[item.guess.subject[depth] if len(item.guess.subject) > depth else None].append(item)
+    if depth and len(branches) == 1 and (only := next(iter(branches))):
+        # Rather Chess than Games with nothing in it but Chess.
+        return _by_subject(Group(only, members), depth + 1)
+    fewest = FEWEST_AT_TOP if not depth else FEWEST_BELOW if len(members) > COMFORTABLE else math.inf
+    for name, items in branches.items():
+        if name and len(items) >= fewest:
+            group.groups.append(_by_subject(Group(name, items), depth + 1))
+        else:
+            group.items += items
+    return _thin_out(group, {stem(word) for word in words(group.title)}) if depth else group
+
+
+def _thin_out(group: Group, taken: set[str]) -> Group:
+    """Split what a crowded folder holds by the words of the titles, then by site, and last by alphabet."""
+    for names_of in (_title_words, _site):
+        if len(group.items) > CROWDED:
+            _split_by(names_of, group, taken)
+    if len(group.items) > CROWDED:
+        _split_by_alphabet(group)
+    return group
+
+
+def _title_words(entry: Entry) -> dict[str, tuple[str, float]]:
+    """Each telling word's stem, with its spelling and how much it says."""
+    telling = (word for word in words(entry.title) if len(word) > 1 and word.isalpha() and not is_stop(word))
+    return {stem(word): (word, rarity(word)) for word in telling}
+
+
+def _site(entry: Entry) -> dict[str, tuple[str, float]]:
+    site = site_of(entry.url)
+    return {site: (site, 1.0)} if site else {}
+
+
+def _split_by(names_of: Callable[[Entry], dict[str, tuple[str, float]]], group: Group, taken: set[str]) -> None:
+    names = [names_of(item.entry) for item in group.items]
+    holders: defaultdict[str, set[int]] = defaultdict(set)
+    for index, own in enumerate(names):
+        for key in own.keys() - taken:
+            holders[key].add(index)
+    left = set(range(len(names)))
+    candidates = {key: held for key, held in holders.items() if FEWEST_BELOW <= len(held) <= COMMON_SHARE * len(left)}
+    weights = {key: names[min(held)][key][1] ** 2 for key, held in candidates.items()}
+    for _ in range(MOST_PARTS):
+        if not candidates or len(left) <= COMFORTABLE:
+            break
+        key = max(candidates, key=lambda key: (len(candidates[key]) * weights[key], key))
+        chosen = candidates.pop(key)
+        items = [group.items[index] for index in sorted(chosen)]
+        word = Counter(names[index][key][0] for index in sorted(chosen)).most_common(1)[0][0]
+        title = word if names_of is _site else _as_written(word, (item.entry.title for item in items))
+        if not any(_alike(title, other.title) for other in group.groups):
+            group.groups.append(_thin_out(Group(title, items), taken | {key}))
+            left -= chosen
+            candidates = {key: rest for key, held in candidates.items() if len(rest := held - chosen) >= FEWEST_BELOW}
+    group.items = [group.items[index] for index in sorted(left)]
+
+
+def _as_written(word: str, titles: Iterable[str]) -> str:
+    """A word with the capitals that the titles give it: iOS, SQL, Rust."""
+    spellings = Counter(title[at : at + len(word)] for title in titles if (at := title.lower().find(word)) >= 0)
+    spelling = next((spelling for spelling, _ in spellings.most_common() if spelling.lower() == word), word)
+    return spelling.capitalize() if spelling.islower() else spelling
+
+
+def _split_by_alphabet(group: Group) -> None:
+    items = sorted(group.items, key=lambda item: _label(item).casefold())
+    parts = min(math.ceil(len(items) / CROWDED), MOST_PARTS)
+    group.items = []
+    seen: Counter[str] = Counter()
+    for part in range(parts):
+        run = items[len(items) * part // parts : len(items) * (part + 1) // parts]
+        title = " – ".join(_label(item)[:3].strip().capitalize() for item in (run[0], run[-1]))
+        seen[title] += 1
+        group.groups.append(Group(title if seen[title] == 1 else f"{title} ({seen[title]})", run))
+        if len(run) > CROWDED:
+            _split_by_alphabet(group.groups[-1])
+
+
+def _label(item: Item) -> str:
+    return item.entry.title or site_of(item.entry.url)
+
+
+def _alike(title: str, other: str) -> bool:
+    return title.casefold() == other.casefold()
+
+
+def _sort_key(group: Group) -> str:
+    return group.title.casefold()

@@ -1,0 +1,126 @@
+"""Plans and suggestions from what the profile and the model know of bookmarked pages, and learning from folders."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING
+
+from pagegrove.bookmarks.entry import Entry, walk
+from pagegrove.bookmarks.layout import lay_out
+from pagegrove.bookmarks.places import Folders, is_loose, places
+from pagegrove.bookmarks.plan import SURE, Guess, Guesser, Mode, Plan
+from pagegrove.bookmarks.topics import Topics
+from pagegrove.errors import NotFoundError
+from pagegrove.library.bookmarks.storing import store_pages
+from pagegrove.library.grove import undo
+from pagegrove.library.grove.sketching import sketch_name, sketch_page
+from pagegrove.library.labelling import Capture
+from pagegrove.library.shapes import Json, PageIn
+from pagegrove.page.address import site_of
+from pagegrove.privacy.address import page_key
+from pagegrove.profile import bookmarks as stored
+from pagegrove.profile.pages import row_by_key
+from pagegrove.tree.sketch import Sketch
+from pagegrove.tree.structure import Path
+
+if TYPE_CHECKING:
+    from pagegrove.library import Library
+
+# Filing unasked takes more confidence than a plan that the user looks over.
+CERTAIN = 0.7
+# About 10 MB. It spares reading every folder again for each new bookmark.
+REMEMBERED_SKETCHES = 12_000
+
+
+class Filing:
+    def __init__(self, library: "Library") -> None:
+        self._library = library
+        self._unstored_sketch = lru_cache(REMEMBERED_SKETCHES)(self._read_sketch)
+
+    def plan(self, root: Entry, mode: Mode | None) -> Plan:
+        if mode == "keep" or (mode is None and any(folder.children for folder in places(root))):
+            return self._folders(root).file_loose()
+        return lay_out(root, self._guesser())
+
+    def suggest(self, root: Entry, bookmark_id: str) -> Json:
+        """A better folder for a new bookmark, if there is one. `certain` says that it may be filed there unasked."""
+        entry, above = _find(root, bookmark_id)
+        best = self._folders(root, without=entry).best(entry)
+        if best.confidence < SURE or (above and best.to == above[-1].id):
+            return {"folder": None, "confidence": 0.0, "certain": False}
+        placed = not is_loose(above) or (bool(above) and above[-1].role == "toolbar")
+        return {"folder": best.to, "confidence": best.confidence, "certain": best.confidence >= CERTAIN and not placed}
+
+    def learn_move(self, root: Entry, bookmark_id: str) -> Json:
+        """Give a page that the user has moved by hand the subject of its new folder, if that has one."""
+        library = self._library
+        entry, above = _find(root, bookmark_id)
+        if library.settings.refusal(entry.url):
+            return {"subject": None}
+        with library.profile.read() as db:
+            known = row_by_key(db, page_key(entry.url))
+            # Its title may be as private as the signed-in pages that were kept without theirs.
+            if not known and stored.has_private_pages(db, site_of(entry.url)):
+                return {"subject": None}
+        # The page is what the classifier may have got wrong, so only the folder's other pages have a say.
+        (above[-1] if above else root).children.remove(entry)
+        subject = self._topics().subject(above)
+        if subject and (ids := store_pages(library, [entry])[0]):
+            library.grove.edits.correct(list(ids.values()), subject=subject)
+        return {"subject": list(subject) or None}
+
+    def make_subjects(self, root: Entry, added: Sequence[Entry], page_ids: Mapping[str, int]) -> int:
+        """File newly imported pages under the subjects of their folders, as one edit. Returns how many subjects."""
+        new, topics = set(map(id, added)), self._topics()
+        pages: defaultdict[Path, list[int]] = defaultdict(list)
+        for entry, above in walk(root):
+            if id(entry) in new and entry.url in page_ids and (subject := topics.subject(above)):
+                pages[subject].append(page_ids[entry.url])
+        with self._library.grove.change() as change:
+            for subject, ids in pages.items():
+                if undecided := [page_id for page_id in ids if change.get(page_id, "subject")[1:2] == ("model",)]:
+                    category = change.ensure(subject)
+                    for page_id in undecided:
+                        change.set(page_id, "subject", category, "user", 1.0)
+            if change.pages:
+                change.tidy()
+                undo.record(change, "Filed imported bookmarks under the subjects of their folders")
+        return len(pages)
+
+    def _folders(self, root: Entry, without: Entry | None = None) -> Folders:
+        return Folders(root, self._sketch, partial(sketch_name, self._library.model), without=without)
+
+    def _topics(self) -> Topics:
+        grove = self._library.grove
+        return Topics(self._guesser(), lambda name: [grove.path(category) for category in grove.named(name)])
+
+    def _guesser(self) -> Guesser:
+        """A stored page's subject, or else the one that its address and title suggest."""
+        library, path = self._library, cache(self._library.grove.path)
+
+        @cache
+        def guess(url: str, title: str) -> Guess:
+            with library.profile.read() as db:
+                if known := row_by_key(db, page_key(url)):
+                    return Guess(path(known["category_id"]), known["subject_confidence"])
+            capture = Capture(library, PageIn(url=url, title=title))
+            label = library.grove.label(capture.page, capture.reading, genre=False)
+            return Guess(label.subject, label.subject_confidence)
+
+        return lambda entry: guess(entry.url, entry.title)
+
+    def _sketch(self, entry: Entry) -> Sketch:
+        with self._library.profile.read() as db:
+            packed = stored.current_sketch(db, page_key(entry.url), self._library.model.version)
+        return Sketch.unpack(packed or self._unstored_sketch(entry.url, entry.title))
+
+    def _read_sketch(self, url: str, title: str) -> bytes:
+        capture = Capture(self._library, PageIn(url=url, title=title))
+        return sketch_page(self._library.model, capture.page, capture.reading).pack()
+
+
+def _find(root: Entry, bookmark_id: str) -> tuple[Entry, tuple[Entry, ...]]:
+    for entry, above in walk(root):
+        if entry.id == bookmark_id and entry.is_web:
+            return entry, above
+    raise NotFoundError("The tree holds no bookmark of a web page with that id.")

@@ -1,0 +1,43 @@
+"""Giving bookmarks their pages."""
+
+from collections.abc import Callable, Iterable, Sequence
+from sqlite3 import Connection
+from typing import TYPE_CHECKING
+
+from pagegrove.bookmarks.entry import Entry
+from pagegrove.library.shapes import LONGEST_NOTES, LONGEST_TAG, MOST_TAGS, Json
+from pagegrove.privacy.address import page_key
+from pagegrove.profile.pages import row_by_key
+
+if TYPE_CHECKING:
+    from pagegrove.library import Library
+
+
+def store_pages(
+    library: "Library", bookmarks: Sequence[Entry], on_bookmark: Callable[[], object] = lambda: None
+) -> tuple[dict[str, int], list[str]]:
+    """The id of the page at each address, and what kept any from being stored."""
+    ids, warnings = {}, []
+    for entry, answer in zip(bookmarks, library.pages.add(map(_as_page, bookmarks), grow=False), strict=True):
+        if "error" in answer:
+            warnings.append(f"{entry.url[:60]!r}: kept without classifying it. {answer['error']}")
+        else:
+            ids[entry.url] = answer["id"]
+        on_bookmark()
+    return ids, warnings
+
+
+def _as_page(entry: Entry) -> Json:
+    """The bookmark keeps all its tags and notes, and its page as many as a page can hold."""
+    return {
+        "url": entry.url,
+        "title": entry.title,
+        "tags": [tag for tag in entry.tags if len(tag) <= LONGEST_TAG][:MOST_TAGS],
+        "notes": entry.note[:LONGEST_NOTES],
+        "first_seen": entry.added,
+    }
+
+
+def page_ids(db: Connection, bookmarks: Iterable[Entry]) -> dict[str, int]:
+    """The id of the stored page at each address that has one."""
+    return {entry.url: row["id"] for entry in bookmarks if (row := row_by_key(db, page_key(entry.url)))}
