@@ -1,0 +1,1 @@
+"""What training produces: arrays, and the arithmetic that applies them. Nothing here imports scikit-learn."""

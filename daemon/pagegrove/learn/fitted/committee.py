@@ -1,0 +1,67 @@
+"""A trained classifier for one kind of label: one method or several, with calibrated confidences."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pagegrove.learn.arrays import Floats, Integers, Marks, Path, Table, softmax
+from pagegrove.learn.fitted.judges import Judge
+from pagegrove.learn.fitted.neighbours import Neighbourhood
+from pagegrove.learn.fitted.steps import Part
+
+
+class Member(Part, frozen=True):
+    blocks: list[str]
+    judge: Judge
+    categories: Integers  # those that it had pages for
+
+    def scores(self, table: Table, categories: int) -> Floats:
+        known = self.judge.scores(table)
+        scores = np.repeat(known.min(axis=1, keepdims=True) - 1, categories, axis=1)
+        scores[:, self.categories] = known
+        return scores
+
+
+class Blend(Part, frozen=True):
+    """How much each member counts. `thresholds` are the log-odds to pass where a page may have several labels."""
+
+    weights: Floats
+    bias: float
+    thresholds: Floats | None
+
+
+class Verdicts(NamedTuple):
+    """Pages by categories."""
+
+    probabilities: Floats
+    margins: Floats  # comparable between categories; the highest is the answer
+    chosen: Marks
+
+
+class Committee(Part, frozen=True):
+    method: str
+    paths: list[Path]
+    members: list[Member]
+    blend: Blend
+    # For when the shipped model, whose embedding some members read, is no longer the one that they were trained on.
+    spare: Blend | None
+    neighbourhood: Neighbourhood | None
+
+    def heard(self, blend: Blend) -> list[tuple[Member, float]]:
+        return [(member, weight) for member, weight in zip(self.members, blend.weights, strict=True) if weight]
+
+    def judge(self, table: Table, blend: Blend | None = None) -> Verdicts:
+        blend = blend or self.blend
+        votes = [weight * member.scores(table, len(self.paths)) for member, weight in self.heard(blend)]
+        scores = np.sum(votes, axis=0, dtype=np.float64) + blend.bias
+        if blend.thresholds is not None:
+            margins = scores - blend.thresholds
+            return Verdicts((1 + np.tanh(scores / 2)) / 2, margins, (margins > 0) | _highest(margins))
+        probabilities = softmax(scores)
+        if self.neighbourhood:
+            probabilities = self.neighbourhood.revise(table, probabilities)
+        return Verdicts(probabilities, probabilities, _highest(probabilities))
+
+
+def _highest(scores: Floats) -> Marks:
+    return np.asarray(np.arange(scores.shape[1]) == scores.argmax(axis=1, keepdims=True))
