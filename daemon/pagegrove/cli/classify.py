@@ -1,0 +1,44 @@
+"""`pagegrove classify`"""
+
+from pathlib import Path
+from typing import IO
+
+import click
+
+from pagegrove.cli.batches import echo_answers, fetch_option, gather, lines_option, names_argument
+from pagegrove.cli.opening import json_option, model_option, open_library
+from pagegrove.cli.terminal import SOME_FAILED, count, warn
+
+
+@click.command()
+@names_argument
+@lines_option
+@fetch_option
+@model_option
+@json_option
+@click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(0, 61),
+    metavar="N",
+    help="Processes to use; 0 is one for each core. By default a long run on files takes up to eight.",
+)
+def command(
+    names: tuple[str, ...], lines: IO[bytes] | None, fetch: bool, model: Path | None, as_json: bool, jobs: int | None
+) -> None:
+    """Give the subject and genre of saved pages, folders of them, or addresses. Stores nothing.
+
+    An address is judged by its own words unless you pass --fetch. With --jsonl, each line is an object with any of
+    url, html, title and text, and gets one line in answer. If some fail, the rest go on and the exit status is 3.
+    """
+    if jobs is None and lines and not lines.seekable():
+        jobs = 1  # the program at the other end of a pipe may wait for each answer before it sends more
+    with open_library(model) as library:
+        from pagegrove.library.bulk import classify_all
+
+        answers = classify_all(library, model, gather(library, names, lines, fetch), jobs)
+        good, failed = echo_answers(answers, lines, as_json)
+    if failed:
+        if good or lines:
+            warn(f"Classified {count(good, 'page')}; {failed:,} failed.")
+        raise SystemExit(SOME_FAILED)

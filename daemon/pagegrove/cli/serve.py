@@ -1,0 +1,43 @@
+"""`pagegrove serve`"""
+
+from pathlib import Path
+
+import click
+
+from pagegrove.cli.extension import echo_loading_steps
+from pagegrove.cli.opening import model_option, open_clients, open_library, port_option
+from pagegrove.cli.pair import echo_code
+from pagegrove.profile.home import profile_home
+from pagegrove.server import HOST
+from pagegrove.server.presence import claim
+
+
+@click.command()
+@port_option
+@model_option
+@click.option("--quiet", is_flag=True, help="Print no guide and no pairing code, as when the output goes to a log.")
+def command(port: int, model: Path | None, quiet: bool) -> None:
+    """Run the daemon that the browser extension talks to. It listens on this machine only."""
+    import asyncio
+
+    from pagegrove.server.logs import start_logging
+
+    with claim(profile_home(), port) as (listener, running), open_library(model) as library:
+        from pagegrove.server.daemon import Daemon
+
+        start_logging()
+        library.warm()
+
+        def greet() -> None:
+            click.echo(f"Pagegrove {running.version} is listening on http://{HOST}:{running.port}")
+            if quiet:
+                return
+            click.echo(f"Your pages are kept in {library.home}")
+            if not open_clients().browsers():
+                click.echo("\nNo browser is paired yet. ", nl=False)
+                echo_loading_steps()
+                click.echo()
+                echo_code(open_clients().code(), running.port)
+            click.echo("\nCtrl+C stops the daemon. `pagegrove service install` starts it at every login.")
+
+        asyncio.run(Daemon(library, running).serve(listener, greet))
