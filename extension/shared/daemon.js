@@ -50,6 +50,12 @@ export const HOST_ACCESS = { origins: ["http://*/*", "https://*/*"] };
 
 const HELLO_TIMEOUT_MS = 10_000;
 
+/** @param {string} url a web address */
+export function hasAccess(url) {
+  const { protocol, hostname } = new URL(url);
+  return chrome.permissions.contains({ origins: [`${protocol}//${hostname}/*`] });
+}
+
 /** A call that failed. Its message is fit to show. */
 export class DaemonError extends Error {
   /**
@@ -161,8 +167,7 @@ async function request(port, method, path, body, { signal, bearer }) {
   } catch (error) {
     if (signal?.reason?.name === "AbortError") throw error;
     if (error instanceof SyntaxError) throw new DaemonError("stranger");
-    const allowed = await chrome.permissions.contains({ origins: ["http://127.0.0.1/*"] });
-    throw new DaemonError(allowed ? "down" : "blocked");
+    throw new DaemonError((await hasAccess("http://127.0.0.1/")) ? "down" : "blocked");
   }
   if (!response.ok) throw new DaemonError("refused", { status: response.status, message: answer?.error });
   return answer ?? {};

@@ -1,14 +1,17 @@
 /** What this browser remembers between runs. Pages, labels and settings live in the daemon. */
 
+/** @import { BookmarkState } from "../organise/state.js" */
 /** @import { Rules } from "./exclusions.js" */
 
+/** @typedef {CaptureState & BookmarkState} Local */
 /**
- * @typedef {object} Local
+ * @typedef {object} CaptureState
  * @property {boolean} consent Whether the user has agreed to capture.
  * @property {{port: number, client: string, secret: string}} pairing
  * @property {Rules} rules The daemon's exclusions as last seen, for while it is down.
  * @property {boolean} unsentPause A pause or resume that the daemon has not heard of yet.
  * @property {"keep" | "remove"} historyCleared What to do when all history is cleared. Unset means ask.
+ * @property {number} historyClearedAt When all history was cleared, while the question about it is unanswered.
  */
 
 /**

@@ -1,0 +1,102 @@
+/** Getting visits and deletions to the daemon: at once while it runs, and else from the queue, in order. */
+
+import { DaemonError, daemon } from "../shared/daemon.js";
+import { fetchRules, lastRules, refusal } from "../shared/exclusions.js";
+import { dequeue, enqueue, entries, parcelOf } from "./queue.js";
+import { updateTab } from "./tab-state.js";
+
+/** @import { VisitAnswer } from "../shared/daemon.js" */
+/** @import { Rules } from "../shared/exclusions.js" */
+/** @import { Parcel } from "./queue.js" */
+
+const RETRY_ALARM = "deliver";
+/** The daemon restarted since our hello, its profile is busy, or its disk is full. */
+const PASSING_STATUSES = [401, 503, 507];
+
+/** @type {Promise<Rules> | undefined} */
+let fetching;
+
+/** The daemon's rules. Tabs that ask together, as in a restored session, share one request. */
+function freshRules() {
+  fetching ??= fetchRules().finally(() => {
+    fetching = undefined;
+  });
+  return fetching;
+}
+
+/** The daemon's rules, or while it is down the last that it gave. */
+export async function bestRules() {
+  await freshRules().catch(rethrowOwnFault);
+  return lastRules();
+}
+
+/**
+ * Deliver now if nothing is waiting ahead, and else queue. A page touches the disk only while the daemon is away.
+ * @param {Parcel} parcel
+ * @returns {Promise<VisitAnswer | undefined>} the answer to a visit that was delivered at once
+ */
+export async function submit(parcel) {
+  if ((await entries()).length === 0) {
+    try {
+      return await deliver(parcel, await freshRules());
+    } catch (error) {
+      rethrowOwnFault(error);
+    }
+  }
+  await enqueue(parcel);
+  if (parcel.visit) await updateTab(parcel.visit, { status: "waiting" });
+  await drain();
+}
+
+/** Deliver what waits. What is left, because the daemon is out of reach or paused, is tried again later. */
+export function drain() {
+  return navigator.locks.request("queue", async () => {
+    await deliverWaiting().catch(rethrowOwnFault);
+    if ((await entries()).length) await chrome.alarms.create(RETRY_ALARM, { periodInMinutes: 0.5 });
+    else await chrome.alarms.clear(RETRY_ALARM);
+  });
+}
+
+async function deliverWaiting() {
+  for (const entry of await entries()) {
+    const rules = await freshRules();
+    // A visit from before a pause is still wanted, but the daemon would turn it away now.
+    if (entry.visit && rules.paused) continue;
+    const parcel = await parcelOf(entry);
+    if (parcel) await deliver(parcel, rules);
+    // If the worker stops before this line, the visit is sent again, and the daemon knows it by its id.
+    await dequeue(entry.key);
+  }
+}
+
+/**
+ * Rejects only when trying again later may help.
+ * @param {Parcel} parcel
+ * @param {Rules} rules
+ * @returns {Promise<VisitAnswer | undefined>}
+ */
+async function deliver({ path, body, visit }, rules) {
+  const reason = visit && refusal(visit.url, rules);
+  if (visit && reason) return void (await updateTab(visit, { status: "refused", reason }));
+  try {
+    const answer = await daemon.post(path, body);
+    if (visit) await updateTab(visit, { status: "answered", answer });
+    return answer;
+  } catch (error) {
+    if (!(error instanceof DaemonError) || error.kind !== "refused" || PASSING_STATUSES.includes(error.status)) {
+      throw error;
+    }
+    if (visit) await updateTab(visit, { status: "failed", message: error.message });
+  }
+}
+
+/**
+ * Trouble with the daemon is expected, and shown elsewhere. Any other error is a fault of ours.
+ * @param {unknown} error
+ */
+export function rethrowOwnFault(error) {
+  if (!(error instanceof DaemonError)) throw error;
+}
+
+chrome.alarms.onAlarm.addListener(({ name }) => name === RETRY_ALARM && drain());
+chrome.runtime.onStartup.addListener(drain);

@@ -1,0 +1,113 @@
+/** Keeping the queue and the tabs in step with what the user forgets, excludes, corrects or pauses. */
+
+import { daemon } from "../shared/daemon.js";
+import { longestRule, refusal } from "../shared/exclusions.js";
+import { remember } from "../shared/local.js";
+import { pageAddress } from "../shared/page-address.js";
+import { bestRules, drain, rethrowOwnFault, submit } from "./delivery.js";
+import { forgetLinks } from "./links.js";
+import { purgeVisits } from "./queue.js";
+import { clearSeen } from "./seen.js";
+import { allTabStates, setTab, tabState, updateTab } from "./tab-state.js";
+import { paintBadge } from "./toolbar.js";
+
+/** @import { StoredPage } from "../shared/daemon.js" */
+/** @import { TabPage } from "./tab-state.js" */
+
+/**
+ * @typedef {object} Forgetting The body of `POST /v1/forget`.
+ * @property {number[]} [ids]
+ * @property {string[]} [urls]
+ * @property {string} [site]
+ * @property {string} [query]
+ * @property {string} [since]
+ * @property {string} [until]
+ * @property {boolean} [everything]
+ */
+
+/**
+ * @param {Forgetting} what
+ * @returns {Promise<{pages: number, visits: number}>}
+ */
+export async function forget(what) {
+  const counts = await daemon.post("/v1/forget", what);
+  await purge(what);
+  // Only the daemon knows which waiting visits an id, a query or a span of time covers, and it refuses those.
+  await refresh();
+  return counts;
+}
+
+/**
+ * Forget the page in a tab. While the daemon is down, the request waits for it.
+ * @param {TabPage} page
+ */
+export async function forgetTab(page) {
+  const state = await tabState(page.tabId);
+  // What a signed-in page left is stored under its site's address.
+  const stored = state?.status === "answered" ? [state.answer.url] : [];
+  const what = { urls: [page.url, ...stored] };
+  await purge(what);
+  await submit({ path: "/v1/forget", body: what });
+  await setTab(page, { status: "refused", reason: "forgotten" });
+  await relabelTabs();
+}
+
+/** @param {Forgetting} what */
+async function purge({ urls = [], site, everything }) {
+  const addresses = new Set(urls.map(pageAddress));
+  const sites = site ? [site] : [];
+  await purgeVisits(({ url }) => everything || addresses.has(pageAddress(url)) || !!longestRule(sites, new URL(url)));
+  await forgetLinks();
+  if (everything) await clearSeen();
+}
+
+/**
+ * Pause or resume capture. It holds at once, even while the daemon is down.
+ * @param {{paused: boolean}} wish
+ */
+export async function pause({ paused }) {
+  await remember("unsentPause", paused);
+  await refresh();
+}
+
+/** Stop capturing, and drop what was captured but not yet delivered. */
+export async function withdrawConsent() {
+  await remember("consent", undefined);
+  await purge({ everything: true });
+  await paintBadge();
+}
+
+/** Catch up with the daemon's settings and labels. */
+export async function refresh() {
+  await paintBadge();
+  const rules = await bestRules();
+  if (rules) await purgeVisits(({ url }) => refusal(url, { ...rules, paused: false }) !== null);
+  await drain();
+  await relabelTabs();
+}
+
+/** Give each tab its page's present labels, or none if the page is gone. */
+export async function relabelTabs() {
+  const kept = (await allTabStates()).flatMap((state) => (state.status === "answered" && state.answer.id ? state : []));
+  if (!kept.length) return;
+  const found = await daemon
+    .post("/v1/pages/lookup", { urls: kept.map(({ answer }) => answer.url) })
+    .catch(rethrowOwnFault);
+  /** @type {(StoredPage | null)[]} */
+  const pages = found?.pages ?? [];
+  for (const [index, page] of pages.entries()) {
+    const state = kept[index];
+    if (!page) await updateTab(state, { status: "refused", reason: "forgotten" });
+    else if (differs(page, state.answer)) {
+      await updateTab(state, { status: "answered", answer: { ...state.answer, ...page } });
+    }
+  }
+}
+
+/**
+ * @param {StoredPage} page
+ * @param {Partial<StoredPage>} shown
+ */
+function differs(page, shown) {
+  return JSON.stringify({ ...shown, ...page }) !== JSON.stringify(shown);
+}

@@ -1,0 +1,94 @@
+/** Why a page was not kept, or only in part, and how to change that. */
+
+import { daemon } from "../shared/daemon.js";
+import { el } from "../shared/dom.js";
+import { longestRule, siteOf } from "../shared/exclusions.js";
+import { genreChip } from "../shared/genres.js";
+import { t } from "../shared/i18n.js";
+import { send } from "../shared/messages.js";
+import { emptyState } from "../shared/trouble.js";
+import { change } from "./frame.js";
+
+/** @import { OwnRefusal } from "../background/tab-state.js" */
+/** @import { Refusal, Rules } from "../shared/exclusions.js" */
+/** @import { IconName } from "../shared/icons.js" */
+/** @import { WebTab } from "../shared/messages.js" */
+
+/**
+ * @param {Refusal | OwnRefusal | "filter"} reason
+ * @param {WebTab} tab
+ * @param {Rules} rules
+ */
+export function notKeptView(reason, tab, rules) {
+  const byUser = reason === "excluded" && longestRule(rules.excluded_sites, new URL(tab.url));
+  const key = byUser ? "by_you" : reason;
+  const allow = () => allowButton(tab, rules);
+  const keep = () => button("keep", t("popupKeep"), () => send("captureTab", { tabId: tab.id }));
+  /** @type {Record<typeof key, [IconName, (() => HTMLElement)?]>} */
+  const looks = {
+    scheme: ["leaf"],
+    closed: ["leaf"],
+    paused: ["pause"],
+    by_you: ["never", allow],
+    excluded: ["lock", allow],
+    local: ["house", allow],
+    not_allowed: ["never", allow],
+    search: ["search", () => pageLink("options/options.html", t("popupSettings"))],
+    filter: ["filter", () => pageLink("library/library.html#/filters", t("popupFilters"))],
+    private_file: ["lock", keep],
+    forgotten: ["trash", keep],
+  };
+  const [symbol, action] = looks[key];
+  const view = emptyState(symbol, t(`refusedTitle_${key}`), t(`refused_${key}`, byUser || siteOf(tab.url)), action?.());
+  view.dataset.reason = key;
+  return view;
+}
+
+/**
+ * A page that looked signed-in, of which only the site and the genre were kept.
+ * @param {string} genre
+ * @param {WebTab} tab
+ * @param {Rules} rules
+ */
+export function privateView(genre, tab, rules) {
+  const text = t("popupPrivate", siteOf(tab.url));
+  const view = emptyState("lock", t("popupPrivateTitle"), text, genreChip(genre), allowButton(tab, rules));
+  view.dataset.reason = "signed_in";
+  return view;
+}
+
+/**
+ * Lift the user's own exclusion if there is one, and else allow the site.
+ * @param {WebTab} tab
+ * @param {Rules} rules
+ */
+function allowButton(tab, rules) {
+  const url = new URL(tab.url);
+  const others = rules.excluded_sites.filter((rule) => !longestRule([rule], url));
+  const rule = longestRule([siteOf(tab.url), ...rules.shipped_sites], url);
+  const settings =
+    others.length < rules.excluded_sites.length
+      ? { excluded_sites: others }
+      : { allowed_sites: [...rules.allowed_sites, rule] };
+  return button("allow", t("popupAllow"), async () => {
+    await daemon.patch("/v1/settings", settings);
+    await send("captureTab", { tabId: tab.id });
+  });
+}
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {() => Promise<unknown>} action
+ */
+function button(id, label, action) {
+  return el("button", { id, onclick: () => change(action) }, label);
+}
+
+/**
+ * @param {string} path
+ * @param {string} label
+ */
+function pageLink(path, label) {
+  return el("a", { class: "button", href: chrome.runtime.getURL(path), target: "_blank" }, label);
+}
