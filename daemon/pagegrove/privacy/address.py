@@ -1,0 +1,216 @@
+"""Addresses as they are stored: without credentials, tokens and tracking parameters, and one key for each page."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+from urllib.parse import quote, unquote, unquote_plus
+
+from pagegrove.privacy.lists import entries, lines, pattern
+
+CUT = "-"
+"""Stands where a secret was a step of the path."""
+
+# RFC 3986, appendix B. Unlike `urlsplit`, it takes any text.
+_PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.S)
+_BARE_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
+_ROUTE = re.compile(r"[/!]|[^=/]+/")
+_PATH_SESSION = re.compile(r"(?i);(?:jsessionid|phpsessid|sessionid|sid)=([^/;]*)|/\((?:[A-Z]\(([\w-]{16,})\))+\)")
+_MAIL = re.compile(r"[^\s@/]+@[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}")
+_TOKEN = re.compile(r"[A-Za-z0-9_.~+/=:|-]+")
+_WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]{1,30}\d{0,4}|[A-Z]{1,12}\d{0,2}|\d{1,10}[a-z]{0,2}")
+_CAMEL_HUMP = re.compile(r"(?:^|[A-Z]{1,5})[a-z]{2,}")
+_UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}")
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+_DEEPEST_NESTING = 3
+_SHORTEST_TOKEN = 8
+_SHORTEST_UNPROMPTED_TOKEN = 32
+
+
+class Address(NamedTuple):
+    url: str
+    key: str
+    """Equal for addresses of one page."""
+    host: str
+    secrets: tuple[str, ...]
+    """The values that were cut."""
+
+
+def clean_address(url: str) -> str:
+    return tidy(url).url
+
+
+def page_key(url: str) -> str:
+    return tidy(url).key
+
+
+def carries_secret(url: str) -> bool:
+    return bool(tidy(url).secrets)
+
+
+def ascii_host(host: str) -> str:
+    """A host as browsers spell it."""
+    host = host.lower().rstrip(".")
+    try:
+        return host if host.isascii() else host.encode("idna").decode()
+    except UnicodeError:
+        return host
+
+
+def tidy(url: str, depth: int = 0) -> Address:
+    url = url.strip()
+    if _BARE_HOST.match(url):
+        url = f"https://{url}"
+    parts = _PARTS.fullmatch(url)
+    if not parts or not parts[2]:
+        return Address(url, url, "", ())
+    scheme, authority, path, query, fragment = parts.groups("")
+    scheme = scheme.lower() or "https"
+    credentials, _, place = authority.rpartition("@")
+    host, port = re.findall(r"(?s)^(.*?)(:\d*)?\Z", place)[0]
+    host, port = ascii_host(host), "" if port in (":", _DEFAULT_PORTS.get(scheme)) else port
+
+    cutting = _Cutting(host, [credentials.rpartition(":")[2]] if credentials else [], depth)
+    path, kept = cutting.path(path) or "/", cutting.parameters(query)
+    route = cutting.fragment(fragment.partition(":~:")[0])
+    key = _joined(
+        host.removeprefix("www.") + port + _respelled(path).rstrip("/"),
+        sorted(_respelled(parameter.replace("+", " ")) for parameter in kept),
+        _respelled(route).rstrip("/"),
+    )
+    return Address(
+        _joined(f"{scheme}://{host}{port}{path}", kept, route),
+        key if scheme in _DEFAULT_PORTS else f"{scheme}://{key}",
+        host,
+        tuple(cutting.secrets),
+    )
+
+
+def _joined(start: str, parameters: list[str], route: str = "") -> str:
+    return start + (f"?{'&'.join(parameters)}" if parameters else "") + (f"#{route}" if route else "")
+
+
+def _respelled(part: str) -> str:
+    """One spelling for all the ways to escape a character."""
+    return quote(unquote(part, errors="surrogateescape"), safe="/=:@,+!?&", errors="surrogatepass")
+
+
+class _Cutting:
+    """Takes one address apart, and collects the secrets that it meets."""
+
+    def __init__(self, host: str, secrets: list[str], depth: int) -> None:
+        self.secrets = secrets
+        self._depth = depth
+        self._labels = host.split(".")
+        self._prompted = False  # the path has spoken of signing in, resetting, inviting or the like
+
+    def path(self, path: str) -> str:
+        self.secrets += [found[1] or found[2] or "" for found in _PATH_SESSION.finditer(path)]
+        steps = _PATH_SESSION.sub("", path).split("/")
+        self._prompted |= self._labels[0] in entries("addresses", "secret_path_words") and len(self._labels) > 2
+        if "amazon" in self._labels and steps[-1].startswith("ref="):
+            steps.pop()
+        previous = ""
+        for place, step in enumerate(steps):
+            value = unquote(step)
+            if self._is_secret_step(value, previous):
+                self.secrets.append(value)
+                steps[place] = CUT
+            else:
+                previous = value.lower()
+                words = re.split(r"[-_.]", previous)
+                # A headline that mentions passwords is no prompt.
+                self._prompted |= len(words) <= 3 and not entries("addresses", "secret_path_words").isdisjoint(words)
+        return "/".join(steps)
+
+    def parameters(self, query: str) -> list[str]:
+        kept = []
+        for parameter in filter(None, query.split("&")):
+            name, equals, value = (unquote_plus(part) for part in parameter.partition("="))
+            if self._is_tracking(name.lower(), value):
+                continue
+            if self._is_secret_parameter(name.lower(), value) if equals else self._is_secret_parameter("", name):
+                self.secrets.append(value or name)
+            else:
+                kept.append(parameter)
+        return kept
+
+    def fragment(self, fragment: str) -> str:
+        """An app's route is part of the page's name. A place within the page is not."""
+        if not _ROUTE.match(fragment):
+            if "=" in fragment:
+                self.parameters(fragment)
+            return ""
+        route, _, query = fragment.partition("?")
+        if assignment := re.search(r"[^/!&=]*=", route):
+            route, query = route[: assignment.start()], f"{route[assignment.start() :]}&{query}"
+        route = _joined(self.path(route), self.parameters(query))
+        return route if route.strip("/!") else ""
+
+    def _is_secret_step(self, step: str, previous: str) -> bool:
+        if pattern("addresses", "secret_shapes").search(step):
+            return True
+        if self._prompted and (_looks_random(step) or _MAIL.fullmatch(step)):
+            return True
+        return _is_long_token(step) and previous not in entries("addresses", "id_path_words")
+
+    def _is_tracking(self, name: str, value: str) -> bool:
+        if name in ("ref", "source", "via"):
+            if value.lower() in entries("addresses", "referrers") or _BARE_HOST.fullmatch(value):
+                return True
+        elif name in entries("addresses", "tracking") or name.startswith(_tracking_prefixes()):
+            return True
+        return any(name in _tracking_by_site().get(label, ()) for label in self._labels[-3:-1])
+
+    def _is_secret_parameter(self, name: str, value: str) -> bool:
+        if _is_secret_name(name) or _MAIL.fullmatch(value) or pattern("addresses", "secret_shapes").search(value):
+            return True
+        token = value.replace(" ", "+")
+        if name in entries("addresses", "doubtful_names") and (self._prompted or _looks_random(token)):
+            return True
+        if value.startswith(("/", "http:", "https:")):  # where to go after signing in, with secrets of its own
+            nested = f"//host{value}" if value.startswith("/") else value
+            return self._depth == _DEEPEST_NESTING or bool(tidy(nested, self._depth + 1).secrets)
+        if self._prompted:
+            return _looks_random(token)
+        return _is_long_token(token) and name not in entries("addresses", "id_names")
+
+
+@lru_cache(maxsize=1024)
+def _is_secret_name(name: str) -> bool:
+    return bool(pattern("addresses", "secret_names").search(re.sub(r"[-_.\]]", "", name)))
+
+
+@cache
+def _tracking_prefixes() -> tuple[str, ...]:
+    return tuple(entries("addresses", "tracking_prefixes"))
+
+
+@cache
+def _tracking_by_site() -> dict[str, list[str]]:
+    return {site: names for site, *names in map(str.split, lines("addresses", "tracking_by_site"))}
+
+
+def _looks_random(value: str) -> bool:
+    """Whether most of a value is neither words nor ordinary numbers."""
+    if len(value) < _SHORTEST_TOKEN or not _TOKEN.fullmatch(value):
+        return False
+    if re.fullmatch(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", value):
+        return True
+    odd = sum(len(piece) for piece in re.split(r"[^A-Za-z0-9]", value) if not _is_readable(piece))
+    return odd > 0.6 * len(value)
+
+
+def _is_readable(piece: str) -> bool:
+    if _UNSPEAKABLE.search(piece):
+        return False
+    if _WORD_OR_NUMBER.fullmatch(piece):
+        return True
+    humps = [hump for hump in _CAMEL_HUMP.findall(piece) if re.search("(?i)[aeiouy]", hump)]
+    return sum(map(len, humps)) >= max(0.8 * len(piece), 4.5 * len(humps))
+
+
+def _is_long_token(value: str) -> bool:
+    """Longer than the ids of videos and shops, and in mixed case, which hashes and UUIDs are not."""
+    if len(value) < _SHORTEST_UNPROMPTED_TOKEN or re.search(r"\.[a-z]{2,5}$", value) or not _looks_random(value):
+        return False
+    return min(len(re.findall(kind, value)) for kind in ("[a-z]", "[A-Z]")) > len(value) / 6

@@ -1,0 +1,120 @@
+"""Telling a page that only its owner can see from a public one, whoever is looking at it.
+
+No one sign settles it. A sign-out link is on every page of a site that the user is signed in to, "Settings" heads a
+chapter of many a manual, and a private repository describes itself to search engines just as a public one does.
+"""
+
+import re
+from functools import cache
+from urllib.parse import unquote
+
+from pagegrove.page import Page, Region
+from pagegrove.privacy.lists import entries, pattern
+
+PRIVATE_FROM = 3
+_PRIVATE_FROM_TITLE_ALONE = 2
+_LONGEST_LABEL = 40
+_SEARCHED_HTML = 1_000_000
+_SHORTEST_ARTICLE = 1500
+_TITLE_PARTS = re.compile(r"\s[-|–—·•»›‹:/<>]+\s|[|｜\n]|: ")
+_NUMBER = re.compile(r"\s*(?:[#№(]|\b(?:no|nr|n°|nº)\b\.?)?\s*[#\w-]*\d.*")
+_HOST_AND_PATH = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)[^#]*#?([^?]*)")
+
+
+def looks_private(page: Page, html: str, genre: str) -> bool:
+    return sum(signs(page, html, genre).values()) >= (PRIVATE_FROM if html else _PRIVATE_FROM_TITLE_ALONE)
+
+
+def signs(page: Page, html: str, genre: str) -> dict[str, int]:
+    """What speaks for a page being private, and with a negative weight what speaks against."""
+    if any(f"{name}={value.lower()}" in _list("private_meta") for name, value in page.meta.items()):
+        return {"declares itself private": 10}
+    labels = {
+        _bare(label)
+        for label in (*(link.text for link in page.links), *page.buttons)
+        if 0 < len(label) < _LONGEST_LABEL
+    }
+    signs_out = _offers_sign_out(page, labels)
+    found = {"private address": _address_weight(page.url), "private title": _title_weight(page)}
+    found["hidden from search engines"] = int("noindex" in page.meta.get("robots", "").lower())
+    if not signs_out and not any(found.values()):
+        return {}
+
+    html = html[:_SEARCHED_HTML]
+    signs_in = not labels.isdisjoint(_list("sign_in"))
+    words = f"{page.text[:3000]}\n{page.regions.get(Region.LABELS, '')}\n{' '.join(page.headings)}".lower()
+    found["personal details"] = min(2, len(set(pattern("signed_in", "details").findall(words))))
+    if signs_out:
+        found["signed in"] = 1 if signs_in else 2
+        found["marked private"] = 0 if signs_in else 4 * bool(_badge().search(html))
+    elif signs_in or genre == "login":
+        found["offers to sign in"] = -2
+    else:  # many apps draw their menu, and its sign-out link, only once it is opened
+        found["account menu"] = int(bool(pattern("signed_in", "account_menu").search(html)))
+
+    if not page.schema_types.isdisjoint(_list("published_types")) or page.meta.get("og:type") in _list(
+        "published_types"
+    ):
+        found["published"] = -2
+    elif not page.meta.keys().isdisjoint(_list("public_meta")):
+        found["described for others"] = -1
+    elif genre not in _list("public_genres"):
+        found["nothing public about it"] = int(signs_out)
+    if genre in _list("reading_genres") and len(page.text) >= _SHORTEST_ARTICLE:
+        found["reads like an article"] = -1
+    return {sign: weight for sign, weight in found.items() if weight}
+
+
+def _offers_sign_out(page: Page, labels: set[str]) -> bool:
+    if any(page.meta.get(name) for name in _list("user_meta")):
+        return True
+    # A link in the text of a manual, to `logout()` or "How to sign out", signs no one out.
+    if not labels.isdisjoint(_list("sign_out")) or any(label.startswith(_sign_out_starts()) for label in labels):
+        return True
+    hrefs = "\n".join(link.href[:200] for link in page.links if len(link.text) < _LONGEST_LABEL).lower()
+    return bool(pattern("signed_in", "sign_out_addresses").search(hrefs))
+
+
+def _address_weight(url: str) -> int:
+    host, path, route = _HOST_AND_PATH.findall(url[:2000].lower())[0]
+    steps = [
+        re.sub(r"\.\w{2,5}$", "", step).replace("_", "-") for step in unquote(f"{path}/{route}").split("/") if step
+    ]
+    labels = host.split(".")[:-2]
+    if not _list("public_places").isdisjoint([*labels, *steps[:2]]):
+        return 0
+    if not _list("private_paths").isdisjoint(steps[:4]):
+        return 2
+    return int(not _list("private_hosts").isdisjoint(labels))
+
+
+def _title_weight(page: Page) -> int:
+    parts = [part.strip() for part in _TITLE_PARTS.split(f"{page.title}\n{page.regions.get(Region.H1, '')}".lower())]
+    bare = {_bare(_NUMBER.sub("", part[:80])) for part in parts}
+    if not bare.isdisjoint(_list("private_titles")) or any(
+        map(pattern("signed_in", "private_title_starts").match, parts)
+    ):
+        return 2
+    return int(not bare.isdisjoint(_list("doubtful_titles")))
+
+
+def _bare(label: str) -> str:
+    return label.lower().strip(" .!:>»›→[]()|").replace("’", "'")
+
+
+def _list(name: str) -> frozenset[str]:
+    return entries("signed_in", name)
+
+
+@cache
+def _sign_out_starts() -> tuple[str, ...]:
+    """Forums add the user's name: "Logout [ ana ]"."""
+    return tuple(f"{label} {bracket}" for label in _list("sign_out") for bracket in "[(")
+
+
+@cache
+def _badge() -> re.Pattern[str]:
+    words = "|".join(map(re.escape, _list("badges")))
+    return re.compile(
+        rf"<(?:span|div|small|strong|b|em)\b[^<>]{{0,300}}>\s{{0,80}}(?:{words})\s{{0,80}}</|label=\"(?:{words}) - "
+    )

@@ -1,0 +1,87 @@
+"""Whole profile files: opening, copying and setting aside."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+FILE_NAME = "profile.sqlite"
+COPIES = "copies"
+DRAFT = ".pagegrove-"
+WAIT_SECONDS = 60
+
+
+def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
+    db = sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode={mode}",
+        uri=True,
+        timeout=WAIT_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def create_private(path: Path) -> None:
+    """Make sure of a file that only its owner can read. SQLite gives its journals the same mode."""
+    # Closing any descriptor of an open database would drop this process's locks on it, so an old file is not opened.
+    if not path.exists():
+        path.touch(mode=0o600)
+    elif path.stat().st_mode & 0o077:
+        path.chmod(0o600)
+
+
+def write_copy(db: sqlite3.Connection, target: Path) -> None:
+    """Write a consistent copy without free pages. It appears under its name whole, or not at all."""
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=DRAFT) as folder:
+        draft = Path(folder, FILE_NAME)
+        create_private(draft)
+        db.execute("VACUUM INTO ?", (str(draft),))
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def keep_copy(path: Path, occasion: str) -> Path:
+    """An automatic copy, taken before a step that cannot be undone."""
+    target = _unused(path.parent / COPIES, occasion)
+    with closing(connect(path)) as db:
+        write_copy(db, target)
+    return target
+
+
+def set_aside(path: Path) -> Path:
+    """Move a damaged file and its journal out of the way, where a recovery tool can still read them."""
+    target = _unused(path.parent / COPIES, "damaged")
+    for suffix in ("-wal", "-shm", ""):
+        if (part := Path(f"{path}{suffix}")).exists():
+            part.rename(f"{target}{suffix}")
+    return target
+
+
+def copy_damaged(path: Path) -> Path:
+    """Like `set_aside`, for a file that another process may have open."""
+    target = _unused(path.parent / COPIES, "damaged")
+    for suffix in ("-wal", ""):
+        if (part := Path(f"{path}{suffix}")).exists():
+            shutil.copy(part, f"{target}{suffix}")
+    return target
+
+
+def remove_copies(home: Path) -> None:
+    """The automatic copies, and any draft that an interrupted restore left."""
+    for folder in (*home.glob(COPIES), *home.glob(f"{DRAFT}*")):
+        shutil.rmtree(folder)
+
+
+def faults_in(db: sqlite3.Connection) -> list[str]:
+    return [fault for (fault,) in db.execute("PRAGMA quick_check(5)") if fault != "ok"]
+
+
+def _unused(folder: Path, occasion: str) -> Path:
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / f"{occasion}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.sqlite"

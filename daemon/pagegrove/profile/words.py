@@ -1,0 +1,92 @@
+"""The word indexes.
+
+They hold no copy of what they index, so an entry can only be removed by giving its exact words again. What `entries`
+makes of a page is therefore part of the profile's format: a change to it needs a migration that indexes afresh.
+"""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from pagegrove.profile.pages import AMONG, listed, text_of
+
+# Scripts without spaces, and Korean with its attached particles, are indexed by character and searched as phrases.
+_BY_CHARACTER = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_SIGNS = re.compile(r"(?<=[A-Za-z])(\+\+|#)(?![\w+#])")
+_SCHEME = re.compile(r"^https?://(www\.)?")
+_SHORTEST_BODY_PREFIX = 4
+INDEXES = ("heads", "bodies")
+
+
+def spaced(text: str) -> str:
+    """Text as the tokenizer has to see it, which also keeps "C++" and "C#" apart from "C"."""
+    if "++" in text or "#" in text:
+        text = _SIGNS.sub(lambda sign: "sharp" if sign[0] == "#" else "plusplus", text)
+    return text if text.isascii() else _BY_CHARACTER.sub(lambda run: f" {' '.join(run[0])} ", text).casefold()
+
+
+def entries(url: str, title: str, notes: str, text: str) -> tuple[str, str]:
+    """What goes into each of the indexes."""
+    return spaced(f"{title}\n{unquote(_SCHEME.sub('', url))[:300]}\n{notes}"), spaced(f"{title}\n{notes}\n{text}")
+
+
+def postpone(db: sqlite3.Connection, page_id: int) -> None:
+    db.execute("INSERT INTO unindexed VALUES (?)", (page_id,))
+
+
+def withdraw(db: sqlite3.Connection, ids: Iterable[int]) -> None:
+    """Take pages out of the indexes. This must come before any change to their address, title, notes or text."""
+    query = f"SELECT id FROM pages WHERE id {AMONG} AND id NOT IN unindexed ORDER BY id"
+    indexed = [page_id for (page_id,) in db.execute(query, (listed(ids),))]
+    for page_id in indexed:
+        for index, words in zip(INDEXES, _entries(db, page_id), strict=True):
+            db.execute(f"INSERT INTO {index} ({index}, rowid, words) VALUES ('delete', ?, ?)", (page_id, words))
+    for page_id in indexed:
+        postpone(db, page_id)
+
+
+def waiting(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM unindexed").fetchone()[0])
+
+
+def catch_up(db: sqlite3.Connection) -> None:
+    for (page_id,) in db.execute("SELECT page_id FROM unindexed ORDER BY page_id").fetchall():
+        enter(db, page_id, _entries(db, page_id))
+    db.execute("DELETE FROM unindexed")
+
+
+def enter(db: sqlite3.Connection, page_id: int, texts: tuple[str, str]) -> None:
+    for index, words in zip(INDEXES, texts, strict=True):
+        db.execute(f"INSERT INTO {index} (rowid, words) VALUES (?, ?)", (page_id, words))
+
+
+def command(db: sqlite3.Connection, name: str) -> None:
+    """`optimize` drops what is left of removed entries; `delete-all` drops every entry."""
+    for index in INDEXES:
+        db.execute(f"INSERT INTO {index} ({index}) VALUES (?)", (name,))
+
+
+def scratch_indexes(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Empty indexes like the profile's, in memory, so that unstored pages match words by the same rules."""
+    scratch = sqlite3.connect(":memory:", check_same_thread=False)
+    for (definition,) in db.execute(f"SELECT sql FROM sqlite_schema WHERE name {AMONG}", (listed(INDEXES),)):
+        scratch.execute(definition)
+    return scratch
+
+
+def find(db: sqlite3.Connection, index: str, phrase: str, *, unfinished: bool = False) -> list[int]:
+    """Pages that hold a phrase, whose last word may be only begun."""
+    quoted = '"' + spaced(phrase).replace('"', " ").replace("\0", " ") + '"'
+    # A letter or two begin some word in nearly every text, which is slow to find and tells nothing.
+    if unfinished and (index == "heads" or len(phrase) >= _SHORTEST_BODY_PREFIX):
+        quoted += "*"
+    found = db.execute(f"SELECT json_group_array(rowid) FROM {index} WHERE {index} MATCH ?", (quoted,)).fetchone()[0]
+    ids: list[int] = json.loads(found)
+    return ids
+
+
+def _entries(db: sqlite3.Connection, page_id: int) -> tuple[str, str]:
+    url, title, notes = db.execute("SELECT url, title, notes FROM pages WHERE id = ?", (page_id,)).fetchone()
+    return entries(url, title, notes, text_of(db, page_id))

@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pagegrove.privacy.address import carries_secret, clean_address, page_key
+
+TOKEN = "q7Zk2Lw9Xc4Vb8Nm1Rt6"
+HEX = "9f86d081884c7d659a2feaa0c55ad015"
+JWT = "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbmEifQ.c2lnbmF0dXJl"
+SITE = "https://example.org"
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        (f"/a?access_token={TOKEN}&page=2", "/a?page=2"),
+        ("/a?user%5Bpassword%5D=hunter2", "/a"),
+        ("/a?API-Key=abc", "/a"),
+        (f"/file?X-Amz-Credential=abc&X-Amz-Signature={HEX}&v=3", "/file?v=3"),
+        (f"/done?code={TOKEN}&state={HEX}", "/done"),
+        ("/verify?code=482913", "/verify"),
+        (f"/unsubscribe?u={HEX}&email=ana%40example.org", "/unsubscribe"),
+        (f"/view?x={JWT}", "/view"),
+        (f"/view?{JWT}", "/view"),
+        (f"/topic.php?t=12&sid={HEX}", "/topic.php?t=12"),
+        (f"/go?next=%2Fa%3Ftoken%3D{TOKEN}", "/go"),
+        (f"/reset-password/{HEX}", "/reset-password/-"),
+        (f"/accounts/reset/MQ/c5x2ab-{HEX}/", "/accounts/reset/MQ/-/"),
+        ("/invite/123e4567-e89b-12d3-a456-426614174000/accept", "/invite/-/accept"),
+        (f"/passwort/{TOKEN}", "/passwort/-"),
+        (f"/l/{JWT}", "/l/-"),
+        (f"/s/{TOKEN}{TOKEN}", "/s/-"),
+        (f"/shop;jsessionid={HEX}?item=4", "/shop?item=4"),
+        ("/(S(lit3py55t21z5v55vlm25s55))/page.aspx", "/page.aspx"),
+        (f"/#access_token={TOKEN}&expires_in=3600", "/"),
+        (f"/#/inbox?token={TOKEN}&tab=2", "/#/inbox?tab=2"),
+        (f"/#/confirm/{HEX}", "/#/confirm/-"),
+        (f"/#/id_token={JWT}", "/"),
+    ],
+)
+def test_a_secret_is_cut(given, kept):
+    assert clean_address(SITE + given) == SITE + kept
+    assert carries_secret(SITE + given)
+
+
+def test_credentials_are_cut():
+    assert clean_address("https://ana:p@ss@example.org/a") == "https://example.org/a"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://www.youtube.com/watch?v=dQw4w9WgXcQ&list=PLx0sYbCqOb8TBPRdmBHs5Iftvv9TPboYG",
+        "https://www.youtube.com/channel/UC_x5XG1OV2P6uZZ5FSM9Ttw",
+        "https://open.spotify.com/track/4uLU6hMCjMI75M1A2tKUQC",
+        f"https://code.example.org/ana/tool/commit/{HEX}01234567?ref=main",
+        f"{SITE}/items/123e4567-e89b-12d3-a456-426614174000",
+        f"{SITE}/blog/how-to-reset-your-password-in-2026-a1b2c3d4e5f6",
+        f"{SITE}/docs/auth/oauth2-authorization-code-flow",
+        f"{SITE}/api/auth/AbstractAuthenticationProcessingFilter2Builder",
+        f"{SITE}/api/session/getSessionAttributeNames.html",
+        f"{SITE}/wiki/Session_(computer_science)",
+        f"{SITE}/stores?state=CA&code=SUMMER&key=price&sid=4412",
+        f"{SITE}/paper?doi=10.1000/xyz123&id={HEX}",
+        f"{SITE}/@ana/%E6%97%A5%E6%9C%AC?page=2",
+        f"{SITE}/#/guide/install?id=linux",
+        f"{SITE}/#!/photos/12",
+        "http://example.org:8080/a",
+    ],
+)
+def test_ordinary_ids_and_slugs_are_left_alone(url):
+    assert clean_address(url) == url
+    assert not carries_secret(url)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f"{SITE}/café?a=1&b=2&utm_source=news&fbclid={TOKEN}{TOKEN}",
+        f"{SITE}/caf%c3%a9/?b=2&a=1#comments",
+        "HTTP://WWW.Example.org:80/café?a=1&b=2&ref=blog.example.net#:~:text=a/b",
+        "example.org/café?a=1&b=2",
+    ],
+)
+def test_spellings_of_an_address_are_one_page(other):
+    assert page_key(other) == page_key(f"{SITE}/café?a=1&b=2")
+    assert not carries_secret(other)
+
+
+def test_different_pages_keep_different_keys():
+    tails = ["/", "/a", "/A", "/a?p=1", "/a?p=2", "/a?t=1", "/#/one", "/#/two", "/#!three", "/#inbox/4", ":8080/"]
+    assert len({page_key(SITE + tail) for tail in tails}) == len(tails)
+
+
+PIECES = st.sampled_from([*"/?#&=@:.%;![]", "https://", "example.org", "token", "reset", TOKEN, "utm_x", "é", "%2F"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(st.lists(PIECES | st.text(max_size=3), max_size=14).map("".join))
+def test_a_stored_address_names_the_same_page_again(tail):
+    url = f"{SITE}/{tail}"
+    assert page_key(clean_address(url)) == page_key(url)
+    assert isinstance(page_key(tail), str)
