@@ -1,0 +1,122 @@
+"""Telling a page's content from what surrounds it: consent banners, overlays, menus and margins."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import compress, islice
+
+from turbohtml import Element
+
+from pagegrove.page.names import words_of_each
+from pagegrove.page.wordlists import NAMES, PHRASES
+
+_BLOCKS = ("div", "section", "aside", "ul", "ol", "nav", "header", "footer", "form", "dialog", "table")
+_MOST_BLOCKS = 6000
+_MOST_OF_A_KIND = 300
+_TELLING = frozenset[bytes]().union(*NAMES.values())
+_KIND_OF_TAG = {"nav": "menu", "header": "menu", "footer": "margin", "aside": "margin", "dialog": "overlay"}
+_KIND_OF_ROLE = {
+    "navigation": "menu",
+    "banner": "menu",
+    "menu": "menu",
+    "contentinfo": "margin",
+    "complementary": "margin",
+    "dialog": "overlay",
+    "alertdialog": "overlay",
+}
+_HIDDEN = '[hidden], [style*="display:none"], [style*="display: none"]'
+_LANDMARKS = ("h1", "main")
+_LONGEST_BANNER = 1500
+_LONGEST_BUTTON = 40
+_LARGEST_SHARE = 0.6
+
+
+class Furniture:
+    """The blocks of one page that are not its content. Each `take` cuts some out of the tree."""
+
+    def __init__(self, body: Element) -> None:
+        self._body = body
+        self._blocks: defaultdict[str, list[Element]] = defaultdict(list)
+        self._largest = 0.0
+        for block in islice(body.iter_elements(_KIND_OF_TAG), _MOST_BLOCKS):
+            self._blocks[_KIND_OF_TAG[block.tag]].append(block)
+        blocks = list(islice(body.iter_elements(_BLOCKS), _MOST_BLOCKS))
+        for block in [block for block in blocks if block.attr("role") in _KIND_OF_ROLE]:
+            self._blocks[_KIND_OF_ROLE[block.attr("role") or ""]].append(block)
+        for attribute in ("class", "id"):
+            names = [block.attr(attribute) for block in blocks]
+            kinds = _kinds(list(filter(None, dict.fromkeys(names))))
+            for block, name in compress(zip(blocks, names, strict=True), map(kinds.__contains__, names)):
+                self._blocks[kinds[name]].append(block)
+
+    def take_consent_banners(self) -> None:
+        for block in self._blocks["consent_vendors"]:
+            if block.find("main") is None:
+                block.extract()
+        for block in self._blocks["consent"][:_MOST_OF_A_KIND]:
+            if _asks_consent(block.text) and not _holds_landmark(block) and _is_banner_sized(block):
+                block.extract()
+        for button in list(islice(self._body.iter_elements("button"), _MOST_OF_A_KIND)):
+            label = button.text.strip()
+            if len(label) < _LONGEST_BUTTON and label.lower().startswith(PHRASES["accept"]):
+                _take_banner_around(button)
+
+    def take_overlays(self) -> int:
+        """Cut out what is hidden or floats above the page, and return the length of the text that is left."""
+        length = text_length(self._body)
+        # Wrappers are named after what they sit beside ("has-sidebar"), and some apps are one big dialog.
+        self._largest = _LARGEST_SHARE * length
+        return length - sum(map(text_length, self._take([*self._blocks["overlay"], *self._body.select(_HIDDEN)])))
+
+    def take(self, kind: str) -> list[Element]:
+        """Cut out the blocks of one kind in `data/names.toml`, and return them."""
+        # The header of an article holds its title and byline.
+        return self._take(b for b in self._blocks[kind] if b.tag != "header" or b.closest("article, main") is None)
+
+    def _take(self, blocks: Iterable[Element]) -> list[Element]:
+        taken = []
+        for block in islice(blocks, _MOST_OF_A_KIND):
+            if block.closest("body") is not None and not _holds_landmark(block) and text_length(block) <= self._largest:
+                taken.append(block.extract())
+        return taken
+
+
+def text_length(element: Element) -> int:
+    """Characters of text, leaving out the indentation of the source."""
+    return sum(map(len, element.stripped_strings))
+
+
+def _kinds(names: list[str]) -> dict[str | None, str]:
+    return {
+        name: next(kind for kind, telling in NAMES.items() if not telling.isdisjoint(words))
+        for name, words in zip(names, words_of_each(names), strict=False)
+        if not _TELLING.isdisjoint(words) and NAMES["content"].isdisjoint(words)
+    }
+
+
+def _holds_landmark(block: Element) -> bool:
+    return next(block.iter_elements(_LANDMARKS), None) is not None
+
+
+def _asks_consent(text: str) -> bool:
+    lower = text.lower()
+    return any(word in lower for word in PHRASES["consent"])
+
+
+def _is_banner_sized(block: Element) -> bool:
+    """A cookie policy is long, and has nothing to press."""
+    return text_length(block) < _LONGEST_BANNER or block.find("button") is not None
+
+
+def _take_banner_around(button: Element) -> None:
+    """For banners with meaningless class names: the nearest small block that speaks of cookies, with its wrappers."""
+    banner, banner_length = None, 0
+    for block in islice(button.ancestors, 8):
+        if not isinstance(block, Element) or block.tag == "body" or _holds_landmark(block):
+            break
+        length = text_length(block)
+        if length > _LONGEST_BANNER or (banner is not None and length > banner_length + _LONGEST_BUTTON):
+            break
+        if _asks_consent(block.text):
+            banner, banner_length = block, length
+    if banner is not None:
+        banner.extract()

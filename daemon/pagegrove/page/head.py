@@ -1,0 +1,35 @@
+"""What a page declares about itself: meta tags and schema.org types."""
+
+import re
+from itertools import islice
+
+from turbohtml import Document
+
+from pagegrove.page.text import one_line
+
+_MOST_TAGS = 150
+_MOST_TYPES = 400
+_MOST_JSON = 200_000
+# A pattern, not a parser: much JSON-LD in the wild is not valid JSON.
+_JSON_TYPES = re.compile(r'"@type"\s{0,9}:\s{0,9}(\[[^]]{0,300}]|"[^"]{0,100}")')
+_TYPE_NAME = re.compile(r'(\w+)/?(?:"|$)')
+
+
+def read_meta(document: Document) -> dict[str, str]:
+    """Meta tags by their lower-case name or property, and the canonical address."""
+    meta: dict[str, str] = {}
+    for tag in islice(document.iter_elements("meta"), _MOST_TAGS):
+        name, content = tag.attr("property") or tag.attr("name"), tag.attr("content")
+        if name and content:
+            meta.setdefault(one_line(name).lower(), one_line(content))
+    if (link := document.select_one('link[rel="canonical"]')) is not None:
+        meta["canonical"] = one_line(link.attr("href") or "")
+    return meta
+
+
+def read_schema_types(document: Document) -> list[str]:
+    """The lower-case type of every JSON-LD and microdata item, with repeats."""
+    scripts = [s.text for s in document.iter_elements("script") if "ld+json" in (s.attr("type") or "").lower()]
+    values = _JSON_TYPES.findall("".join(scripts)[:_MOST_JSON])[:_MOST_TYPES]
+    values += [(item.attr("itemtype") or "")[:100] for item in document.select("[itemtype]")[:_MOST_TYPES]]
+    return [name.lower() for value in values for name in _TYPE_NAME.findall(value)]

@@ -1,0 +1,85 @@
+"""Counts that describe how the main content is laid out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from statistics import fmean
+
+from turbohtml import Axis, Element
+
+from pagegrove.page.furniture import text_length
+from pagegrove.page.names import words_of_all
+
+MOST_ELEMENTS = 4000
+_COUNTED_TAGS = """a article blockquote button code dl em form h1 h2 h3 h4 hr iframe img label li ol p pre section
+select strong sup table td time tr ul video audio canvas figure details br math textarea""".split()  # noqa: SIM905
+_ITEM_TAGS = frozenset({"div", "li", "article", "tr", "section", "a", "dl", "table", "details"})
+_LISTS = ("ul", "ol", "tbody")
+_FEWEST_REPEATS = 3
+_MOST_GROUPS = 60
+_GROUPS_MEASURED = 8
+_ITEMS_MEASURED = 4
+_SHORTEST_PARAGRAPH = 60
+
+
+def measure(content: Element) -> tuple[dict[str, float], dict[str, frozenset[bytes]]]:
+    """The counts, and the words of the class names: all of them, and those of repeated blocks."""
+    elements = list(islice(content.iter_elements(), MOST_ELEMENTS))
+    classes = [element.attr("class") or "" for element in elements]
+    tag_counts, class_counts = Counter([element.tag for element in elements]), Counter(classes)
+    length = 1 + text_length(content)
+    counts = {f"tag_{tag}": float(tag_counts[tag]) for tag in _COUNTED_TAGS}
+    counts |= {"elements": len(elements), "characters": length, "characters_per_element": length / (1 + len(elements))}
+    repeated = [name for name, count in class_counts.items() if count >= _FEWEST_REPEATS and name]
+    example = dict(zip(classes, elements, strict=True))
+    items = [example[name] for name in repeated]
+    items += [
+        item
+        for holder in islice(content.iter_elements(_LISTS), 20)
+        for item in islice(holder.iter_elements(_ITEM_TAGS), 1)
+    ]
+    counts |= _repeated_blocks([*items, *islice(content.iter_elements("article"), 3)], length)
+    counts |= _paragraphs(content, length)
+    return counts, {"class": words_of_all(class_counts), "repeated": words_of_all(repeated)}
+
+
+def _repeated_blocks(items: Sequence[Element], length: int) -> dict[str, float]:
+    """Describe the siblings of one kind that hold most text: posts in a thread, cards in a shop, search results."""
+    kinds = dict.fromkeys((item.parent, item.tag) for item in items if item.tag in _ITEM_TAGS)
+    groups = (parent.find_all(tag, axis=Axis.CHILDREN) for parent, tag in islice(kinds, _MOST_GROUPS) if parent)
+    repeated = sorted((group for group in groups if len(group) >= _FEWEST_REPEATS), key=len, reverse=True)
+    if not repeated:
+        return {}
+    samples = [(group, group[:: -(-len(group) // _ITEMS_MEASURED)]) for group in repeated[:_GROUPS_MEASURED]]
+    measured = [(group, sample, [text_length(item) for item in sample]) for group, sample in samples]
+    group, sample, lengths = max(measured, key=lambda entry: len(entry[0]) * fmean(entry[2]))
+    mean = 1 + fmean(lengths)
+    links = [list(item.iter_elements("a", include_self=True)) for item in sample]
+    return {
+        "repeated_groups": len(repeated),
+        "repeated_most": len(repeated[0]),
+        "repeated_items": len(group),
+        "repeated_alike": 1 / len({item.attr("class") for item in sample}),
+        "repeated_share": min(1.0, mean * len(group) / length),
+        "repeated_length": mean,
+        "repeated_spread": (max(lengths) - min(lengths)) / mean,
+        "repeated_links": fmean(map(len, links)),
+        "repeated_link_share": fmean(sum(map(text_length, found[:20])) for found in links) / mean,
+        "repeated_images": fmean(item.find("img") is not None for item in sample),
+        "repeated_headings": fmean(item.select_one("h2, h3, h4") is not None for item in sample),
+    }
+
+
+def _paragraphs(content: Element, length: int) -> dict[str, float]:
+    """An article keeps its paragraphs under one parent; a thread or a home page scatters them."""
+    by_parent: Counter[object] = Counter()
+    for paragraph in islice(content.iter_elements("p"), 120):
+        if (size := text_length(paragraph)) >= _SHORTEST_PARAGRAPH:
+            by_parent[paragraph.parent] += size
+    largest = max(by_parent.values(), default=0)
+    return {
+        "paragraph_parents": len(by_parent),
+        "paragraph_share": by_parent.total() / length,
+        "article_characters": largest,
+        "article_share": largest / length,
+    }

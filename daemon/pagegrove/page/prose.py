@@ -1,0 +1,52 @@
+"""From lines of text to the main text and the regions within it (Choi and Peng 2004, Table I)."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from pagegrove.page.page import Region
+from pagegrove.page.text import whole_characters
+from pagegrove.page.wordlists import PHRASES
+
+MOST_TEXT = 8000
+"""Characters of main text that a page keeps."""
+
+_MOST_BODY = 4500
+_MOST_LABELS = 900
+_LONGEST_PART = 400
+_SHORTEST_PARAGRAPH = 70
+_LONGEST_LABEL = 40
+_ENOUGH_PROSE = 1500
+_SENTENCE_END = re.compile(r"[.!?。\n]")
+
+
+def tidy_lines(text: str) -> list[str]:
+    """The distinct lines of the start of a text, with their spacing evened out."""
+    lines = (" ".join(line.split()) for line in whole_characters(text[: 2 * MOST_TEXT]).split("\n") if line)
+    return list(filter(None, dict.fromkeys(lines)))
+
+
+def joined(parts: Iterable[str], most: int = _LONGEST_PART) -> str:
+    return "\n".join(dict.fromkeys(parts))[:most]
+
+
+def read_prose(lines: Sequence[str], link_texts: set[str]) -> tuple[str, dict[Region, str]]:
+    """The main text and its regions. Lines that are only a link are content on an index, and clutter in an article."""
+    paragraphs = [line for line in lines if len(line) >= _SHORTEST_PARAGRAPH and line not in link_texts]
+    is_prose = sum(map(len, paragraphs)) >= _ENOUGH_PROSE
+    text = "\n".join([line for line in lines if line not in link_texts] if is_prose else lines)[:MOST_TEXT]
+    body = text[:_MOST_BODY]
+    labels = [line for line in lines if len(line) <= _LONGEST_LABEL]
+    return text, {
+        Region.FIRST_PARAGRAPH: joined(paragraphs[:1]),
+        Region.LAST_PARAGRAPH: joined(paragraphs[1:][-1:], _LONGEST_PART // 2),
+        Region.CUE_SENTENCES: joined(_cue_sentences(body.lower())),
+        Region.BODY: body,
+        Region.LABELS: joined(labels, _MOST_LABELS),
+    }
+
+
+def _cue_sentences(text: str) -> Iterable[str]:
+    """What follows each cue phrase, to the end of its sentence."""
+    for cue in PHRASES["cues"]:
+        if (start := text.find(cue)) >= 0:
+            yield _SENTENCE_END.split(text[start + len(cue) : start + _LONGEST_PART], maxsplit=1)[0]

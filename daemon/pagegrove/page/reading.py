@@ -1,0 +1,157 @@
+"""Reading a page: the one parse, and the order in which its parts are taken."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+
+import turbohtml
+from turbohtml import Element, PlainText
+
+from pagegrove.page import layout
+from pagegrove.page.address import address_words
+from pagegrove.page.furniture import Furniture, text_length
+from pagegrove.page.head import read_meta, read_schema_types
+from pagegrove.page.names import words_of_all
+from pagegrove.page.page import Links, Page, Region
+from pagegrove.page.prose import joined, read_prose, tidy_lines
+from pagegrove.page.text import LONGEST_LINE, one_line, whole_characters
+
+MOST_HTML = 3_000_000
+"""Characters that are parsed. A longer page is classified from its beginning."""
+
+_MOST_LINKS = 1000
+_MOST_CONTENT_LINKS = 200
+_MOST_FIELDS = 60
+_EMPTY_SHELL = 200
+_MAIN_SHARE = 0.25
+# The extension drops these too, so a saved page and a live one read alike.
+_NEVER_READ = "script, style, svg, template, option, datalist"
+_EDITABLE = 'textarea, [contenteditable]:not([contenteditable="false"])'
+_PLAIN = PlainText(layout="strict", bullet="")
+
+
+def decode_html(data: bytes) -> str:
+    """A saved or downloaded page as text, decoded as a browser would."""
+    return turbohtml.parse(data, detect_encoding=True, positions=False).html
+
+
+def read_page(
+    *, url: str = "", html: str = "", title: str = "", text: str = "", link_text: str = "", link_context: str = ""
+) -> Page:
+    """Read whichever parts are given. A given title wins over the HTML's; `text` stands in for missing HTML."""
+    page = _read_html(html[:MOST_HTML]) if html else Page()
+    regions = dict(page.regions)
+    if text and not page.text:
+        main_text, prose = read_prose(tidy_lines(text), set())
+        page, regions = replace(page, text=main_text), regions | prose
+    title = one_line(title) or page.title
+    regions[Region.TITLE] = title
+    regions[Region.ADDRESS] = address_words(url)[:LONGEST_LINE]
+    regions[Region.LINK_TEXT] = one_line(link_text)
+    regions[Region.LINK_CONTEXT] = one_line(link_context)
+    regions = {region: part for region, part in sorted(regions.items()) if part}
+    return replace(page, url=whole_characters(url), title=title, regions=regions)
+
+
+def _read_html(html: str) -> Page:
+    document = turbohtml.parse(html, positions=False, scripting=True, allow_declarative_shadow_roots=False)
+    meta, schema_types = read_meta(document), read_schema_types(document)
+    document.strip_tags("template[shadowrootmode]").remove(_NEVER_READ)
+    root = document.root or Element("html")
+    body = root.find("body") or Element("body")
+    _drop_noscript(body)
+    for editable in body.select(_EDITABLE):
+        editable.clear()
+    title = _texts(root, "title", 1) or [meta.get("og:title", "")]
+    description = meta.get("description") or meta.get("og:description", "")
+
+    furniture = Furniture(body)
+    furniture.take_consent_banners()
+    links, buttons = _links(body, _MOST_LINKS), _texts(body, "button", _MOST_FIELDS)
+    page_length = furniture.take_overlays()
+    passwords = len(body.select('input[type="password"]'))
+    trail, menus = furniture.take("trail"), furniture.take("menu")
+    furniture.take("margin")
+    h1 = _texts(body, "h1", 3)
+    content = _main_element(body)
+
+    counts, names = layout.measure(content)
+    fields = content.select('input:not([type="hidden"])')[:_MOST_FIELDS]
+    content_links, headings = _links(content, _MOST_CONTENT_LINKS), _texts(content, ("h2", "h3"), 30)
+    labels = _texts(content, ("button", "label"), 30)
+    labels += [one_line(field.attr("placeholder") or "") for field in fields]
+    strong, emphasis = _texts(content, ("strong", "b"), 15), _texts(content, ("em", "i"), 15)
+    lines = tidy_lines(_as_text(content))
+    text, regions = read_prose(lines, {link.text for link in content_links})
+    declared = [meta.get(name, "") for name in ("article:section", "article:tag")]
+    regions |= {
+        Region.META: joined([description, meta.get("keywords", "")], 600),
+        Region.H1: joined(h1),
+        Region.HEADINGS: joined(headings, 700),
+        Region.STRONG: joined(strong, 200),
+        Region.EMPHASIS: joined(emphasis, 100),
+        Region.TRAIL: joined([*declared, *_strings(trail)], 200),
+        Region.LABELS: joined([joined(labels, 300), regions[Region.LABELS]], 1100),
+        Region.MENUS: joined(_strings(menus)),
+    }
+    types = Counter(schema_types)
+    counts |= {
+        "page_characters": page_length,
+        "content_share": counts["characters"] / (1 + page_length),
+        "words": sum(line.count(" ") + 1 for line in lines),
+        "lines": len(lines),
+        "password_fields": passwords,
+        "fields": len(fields),
+        "schema_repeats": max(types.values(), default=0),
+        "schema_products": types["product"],
+    }
+    names["body"] = words_of_all([body.attr("class") or "", body.attr("id") or "", content.attr("class") or ""])
+    names["field"] = words_of_all(f"{field.attr('type', '')} {field.attr('name', '')}" for field in fields)
+    return Page(
+        title=title[0],
+        description=description,
+        lang=one_line(root.attr("lang") or "")[:3].lower().strip("-_"),
+        text=text,
+        regions=regions,
+        headings=h1 + headings,
+        links=links,
+        content_links=content_links,
+        buttons=buttons,
+        meta=meta,
+        schema_types=frozenset(types),
+        names=names,
+        counts=counts,
+    )
+
+
+def _drop_noscript(body: Element) -> None:
+    """A saved or fetched app whose scripts never ran, such as a Discourse forum, has its content only there."""
+    fallback = "".join([block.extract().text for block in list(body.iter_elements("noscript"))])
+    if len(fallback) > _EMPTY_SHELL > sum(map(len, islice(body.stripped_strings, _EMPTY_SHELL))):
+        body.insert_adjacent_html("beforeend", fallback)
+        body.remove(_NEVER_READ)
+
+
+def _main_element(body: Element) -> Element:
+    main = body.select_one('main, [role="main"]')
+    return main if main is not None and text_length(main) >= _MAIN_SHARE * text_length(body) else body
+
+
+def _as_text(content: Element) -> str:
+    """The text as laid out. Tables become plain blocks first: drawn as grids, nested ones grow without bound."""
+    for element in list(content.iter_elements(("table", "tr", "td", "th", "ul", "ol", "blockquote", "button"))):
+        element.tag = "div"
+    return content.to_text(_PLAIN)
+
+
+def _links(root: Element, most: int) -> Links:
+    return Links(list(islice(root.iter_elements("a"), most)))
+
+
+def _texts(root: Element, tags: str | tuple[str, ...], most: int) -> list[str]:
+    return list(filter(None, (one_line(element.text) for element in islice(root.iter_elements(tags), most))))
+
+
+def _strings(blocks: Iterable[Element]) -> Iterable[str]:
+    return islice((one_line(string) for block in blocks for string in block.stripped_strings), 40)
