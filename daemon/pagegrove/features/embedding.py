@@ -1,0 +1,106 @@
+"""The static multilingual embedding: a text's vector is the weighted sum of its words' rows."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pagegrove import archive
+from pagegrove.features.lexicon import UNKNOWN, lexicon
+from pagegrove.features.words import Words, page_words, read_words
+from pagegrove.page import Page, Region
+
+TABLE_FILE = Path(__file__).parent / "data" / "embedding.pgm"
+
+PARTS: Mapping[str, Mapping[Region, float]] = {
+    "head": {
+        Region.TITLE: 2,
+        Region.ADDRESS: 1,
+        Region.H1: 1,
+        Region.META: 0.7,
+        Region.TRAIL: 1,
+        Region.LINK_TEXT: 1,
+        Region.LINK_CONTEXT: 0.3,
+    },
+    "body": {Region.BODY: 1, Region.HEADINGS: 1, Region.FIRST_PARAGRAPH: 1, Region.CUE_SENTENCES: 1},
+    "frame": {Region.LABELS: 1, Region.MENUS: 1},
+}
+"""The parts of a page that each get a vector, with the weights of their regions."""
+
+_PART_WEIGHTS = np.array([[weights.get(region, 0) for region in Region] for weights in PARTS.values()], np.float32)
+_LEVELS = 16
+_MIDDLE = (_LEVELS - 1) / 2
+_STEP = 0.335
+"""The spacing, in standard deviations, at which sixteen even levels lose least of a normal distribution."""
+_MOST_UNKNOWN_WORDS = 250
+_REPEAT_POWER = 0.75
+
+
+def pack_rows(table: NDArray[np.float32]) -> dict[str, Any]:
+    """Four bits a number and a scale a row: a byte holds a number from each half of the row."""
+    scales = np.sqrt((table**2).mean(1)) * _STEP
+    levels = np.round(table / np.maximum(scales, 1e-9)[:, None] + _MIDDLE).clip(0, _LEVELS - 1).astype(np.uint8)
+    high, low = np.split(levels, 2, axis=1)
+    return {"codes": high << 4 | low, "scales": scales.astype(np.float16)}
+
+
+@cache
+def _table() -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+    content = archive.load(TABLE_FILE)
+    return content["codes"], content["scales"].astype(np.float32)
+
+
+def row_vectors(rows: NDArray[np.int32]) -> NDArray[np.float32]:
+    codes, scales = _table()
+    chosen = codes[rows]
+    vectors = np.concatenate([chosen >> 4, chosen & 15], axis=1).astype(np.float32)
+    vectors -= _MIDDLE
+    vectors *= scales[rows, None]
+    return vectors
+
+
+def weighted_rows(found: Words) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """The distinct rows of a text, and each one's weight in each of `PARTS`. Unknown words are spelled in pieces."""
+    whole = found.is_content & (found.rows != UNKNOWN)
+    unknown = np.flatnonzero(found.is_content & ~whole)[:_MOST_UNKNOWN_WORDS]
+    spellings = [_pieces(found.tokens[at]) for at in unknown.tolist()]
+    pieces = np.array([piece for spelling in spellings for piece in spelling], np.int32)
+    piece_regions = found.regions[unknown].repeat(np.fromiter(map(len, spellings), np.intp))
+    rows, places = np.unique(np.concatenate([found.rows[whole], pieces]), return_inverse=True)
+    regions = np.concatenate([found.regions[whole], piece_regions])
+    weights = np.array([np.bincount(places, part[regions], len(rows)) for part in _PART_WEIGHTS], np.float32)
+    return rows, weights**_REPEAT_POWER
+
+
+@lru_cache(maxsize=5000)
+def _pieces(word: str) -> list[int]:
+    return list(lexicon().tokenizer.encode(word.casefold()))
+
+
+def _part_vectors(found: Words) -> NDArray[np.float32]:
+    rows, weights = weighted_rows(found)
+    return unit(weights @ row_vectors(rows))
+
+
+@lru_cache(maxsize=2)
+def part_vectors(page: Page) -> NDArray[np.float32]:
+    """A unit vector for each of `PARTS`, or zeros where the page lacks that part."""
+    return _part_vectors(page_words(page))
+
+
+def content_vector(parts: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Head and body in equal shares. The frame says more of the site than of the page."""
+    return unit(parts[0] + parts[1])
+
+
+def embed(text: str) -> NDArray[np.float32]:
+    return content_vector(_part_vectors(read_words({Region.BODY: text})))
+
+
+def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Scaled to length one along the last axis; zeros stay zeros."""
+    scaled: NDArray[np.float32] = vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True) + np.float32(1e-12))
+    return scaled

@@ -1,0 +1,94 @@
+"""The shipped vocabulary: each known word's row in the embedding table, its stem, its rarity and its language."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from sentencepiece import SentencePieceProcessor
+
+from pagegrove import archive
+from pagegrove.features.tokens import UNSPACED, WORD_START
+
+LEXICON_FILE = Path(__file__).parent / "data" / "lexicon.pgm"
+UNKNOWN = 0
+"""The row of every word that has none of its own."""
+RARITY_STEP = 0.05
+
+
+def hash_words(words: Iterable[str]) -> NDArray[np.uint32]:
+    return np.fromiter(map(crc32, " ".join(words).casefold().encode().split()), np.uint32)
+
+
+class Index:
+    """Finds many hashes at once. Sorted arrays load in no time and take a tenth of a dict's memory."""
+
+    def __init__(self, keys: NDArray[np.uint32]) -> None:
+        self._order = np.argsort(keys).astype(np.int32)
+        self._sorted = keys[self._order]
+
+    def find(self, keys: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """Where each key stood, and whether it was there at all."""
+        at = np.minimum(self._sorted.searchsorted(keys), len(self._sorted) - 1)
+        return self._order[at], self._sorted[at] == keys
+
+
+class Lexicon:
+    """Stems are NLTK's Snowball stems, worked out in training: importing NLTK takes longer than the daemon's start."""
+
+    def __init__(self, content: dict[str, Any]) -> None:
+        self.tokenizer = SentencePieceProcessor(model_proto=content["tokenizer"], num_threads=1)
+        self.hashes: NDArray[np.uint32] = content["hashes"]
+        self.stems: NDArray[np.int32] = np.arange(len(self.hashes), dtype=np.int32) + content["stem_offsets"]
+        """The row of the commonest word with the same stem."""
+        self.rarities: NDArray[np.float32] = content["rarities"] * np.float32(RARITY_STEP)
+        self.homes: NDArray[np.uint8] = content["homes"]
+        """The language that uses the word most, as a place in `languages`, which starts with "" and "en"."""
+        self.languages: list[str] = content["languages"]
+        self._function_rows: dict[str, NDArray[np.int32]] = content["function_rows"]
+        self._masks: dict[str, NDArray[np.bool_]] = {}
+        self._index = Index(self.hashes)
+
+    def rows(self, hashes: NDArray[np.uint32]) -> NDArray[np.int32]:
+        rows, found = self._index.find(hashes)
+        return rows * found
+
+    def row(self, word: str) -> int:
+        return int(self.tokenizer.piece_to_id(word if UNSPACED.match(word) else WORD_START + word.casefold()))
+
+    def word(self, row: int) -> str:
+        return str(self.tokenizer.id_to_piece(row)).removeprefix(WORD_START)
+
+    def language(self, rows: NDArray[np.int32]) -> str:
+        """The language that most of the words belong to; English when in doubt."""
+        votes = np.bincount(self.homes[rows], minlength=2)
+        # Names and loan words count as English in every language.
+        votes[0], votes[1] = 0, 1 + votes[1] // 2
+        return self.languages[int(votes.argmax())]
+
+    def function_words(self, language: str) -> NDArray[np.bool_]:
+        """By row: whether the word only does grammatical work in this language, or in English."""
+        if language not in self._masks:
+            mask = np.zeros(len(self.hashes), np.bool_)
+            mask[self._function_rows["en"]] = True
+            mask[self._function_rows.get(language, self._function_rows["en"])] = True
+            self._masks[language] = mask
+        return self._masks[language]
+
+    def split_unspaced(self, tokens: list[str]) -> list[str]:
+        """Cut runs of Chinese, Japanese or Thai into words."""
+        split = []
+        for token in tokens:
+            if UNSPACED.search(token):
+                split += filter(None, (piece.strip(WORD_START) for piece in self.tokenizer.encode(token, out_type=str)))
+            else:
+                split.append(token)
+        return split
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon(archive.load(LEXICON_FILE))

@@ -1,0 +1,104 @@
+"""Marks: the many rare signs of a genre, such as a class name, a step in the address or the words on a button."""
+
+import re
+from collections.abc import Iterator
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pagegrove.features.structure import declared_types
+from pagegrove.features.words import page_words, phrases
+from pagegrove.page import Page, Region
+from pagegrove.page.address import split_address
+
+WORD_GROUPS = ("title", "address_words", "summary", "headings", "text", "labels", "menus")
+NAME_GROUPS = ("class", "repeated", "body", "field", "types", "meta", "address", "links")
+GROUPS = WORD_GROUPS + NAME_GROUPS
+GROUP_BITS = 4
+"""A mark's id is its group's place in `GROUPS`, in this many top bits, above a hash."""
+
+_GROUP_OF_REGION = {
+    Region.TITLE: "title",
+    Region.H1: "title",
+    Region.LINK_TEXT: "title",
+    Region.ADDRESS: "address_words",
+    Region.TRAIL: "address_words",
+    Region.META: "summary",
+    Region.FIRST_PARAGRAPH: "summary",
+    Region.LINK_CONTEXT: "summary",
+    Region.HEADINGS: "headings",
+    Region.LABELS: "labels",
+    Region.MENUS: "menus",
+}
+_REGION_GROUPS = np.array([GROUPS.index(_GROUP_OF_REGION.get(region, "text")) for region in Region], np.uint32)
+_DIGITS = re.compile(r"\d+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_SLUG = re.compile(r"a(?:[-_+]+[a0]+){2,}")
+_PARAMETER = re.compile(r"(?:^|&)(\w+)=")
+_FIRST_STEP = re.compile(r"/([a-z]{1,12})[/.?]")
+_MOST_LINKS = 60
+
+
+def marks(page: Page) -> NDArray[np.uint32]:
+    """Sorted and distinct, so each group's marks lie together."""
+    found = page_words(page)
+    ids = [_in_group(hashes, _REGION_GROUPS[found.regions[starts]]) for starts, hashes in _word_marks(page)]
+    for group, names in _name_marks(page):
+        ids.append(_in_group(np.fromiter(map(crc32, names), np.uint32), np.uint32(GROUPS.index(group))))
+    ordered = np.sort(np.concatenate(ids))
+    return ordered[np.diff(ordered, prepend=-1) != 0]
+
+
+def mark_names(page: Page) -> dict[int, tuple[str, str]]:
+    """The group and the wording of each mark, for explanations."""
+    found, names = page_words(page), {}
+    for length, (starts, hashes) in enumerate(_word_marks(page), 1):
+        groups = _REGION_GROUPS[found.regions[starts]]
+        for start, group, mark in zip(starts, groups, _in_group(hashes, groups).tolist(), strict=True):
+            names[mark] = (GROUPS[group], " ".join(found.tokens[start : start + length]))
+    for kind, words in _name_marks(page):
+        for word in words:
+            mark = int(_in_group(np.array([crc32(word)], np.uint32), np.uint32(GROUPS.index(kind)))[0])
+            names[mark] = (kind, word.decode())
+    return names
+
+
+def _in_group(hashes: NDArray[np.uint32], groups: NDArray[np.uint32] | np.uint32) -> NDArray[np.uint32]:
+    return hashes >> np.uint32(GROUP_BITS) | groups << np.uint32(32 - GROUP_BITS)
+
+
+def _word_marks(page: Page) -> list[tuple[NDArray[np.intp], NDArray[np.uint32]]]:
+    """Words and pairs of words as written, function words included: "how to" and "said" tell a genre."""
+    found = page_words(page)
+    return phrases(found.hashes, ~found.is_break, 2)
+
+
+def _name_marks(page: Page) -> Iterator[tuple[str, frozenset[bytes] | list[bytes]]]:
+    yield from page.names.items()
+    yield "types", [name.encode() for name in declared_types(page)]
+    generator = page.meta.get("generator", "").lower().split()[:1]
+    yield "meta", [name.encode() for name in (*page.meta, *generator)]
+    yield "address", [name.encode() for name in _address_marks(page.url)]
+    hrefs = " ".join(link.href[:200] for link in page.content_links[:_MOST_LINKS])
+    yield "links", [step.encode() for step in set(_FIRST_STEP.findall(hrefs))]
+
+
+def _address_marks(url: str) -> list[str]:
+    if not url:
+        return []
+    site, path, query = split_address(url)
+    steps = _DIGITS.sub("0", path).strip("/").split("/")[:8]
+    shapes = [_SLUG.sub("slug", _LETTERS.sub("a", step)) for step in steps]
+    labels = site.split(".")
+    return [
+        site,
+        f".{labels[-1]}",
+        f"{labels[0]}.",
+        f"/{'/'.join(shapes)}",
+        f"…/{shapes[-1]}",
+        f"…/{steps[-1]}$",
+        f"^/{steps[0]}/{len(steps)}",
+        *(f"/{step}/" for step in steps[:-1]),
+        *(f"?{name}=" for name in _PARAMETER.findall(query)),
+    ]

@@ -1,0 +1,103 @@
+"""Presentation features: syntactic cues, text complexity, characters and layout (Choi and Yao 2005, section 2.2)."""
+
+import re
+
+import numpy as np
+
+from pagegrove.features.lexicon import lexicon
+from pagegrove.features.words import page_words
+from pagegrove.page import Page, Region
+
+_CHARACTERS = {
+    "question": "?？",
+    "exclamation": "!！",
+    "comma": ",，、",
+    "period": ".。",
+    "colon": ":：",
+    "semicolon": ";",
+    "quote": '"“”„«»「',
+    "apostrophe": "'’",
+    "bracket": "([（",
+    "code": "{}=<>_`",
+    "currency": "$€£¥₽₹￥円",
+    "percent": "%",
+    "slash": "/",
+    "hyphen": "-–—",
+    "at": "@#",
+    "ellipsis": "…",
+    "legal": "§©®™",
+    "digit": "0123456789",
+    "capital": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+}
+_CHARACTER_KIND = np.zeros(0x10000, np.uint8)
+for _kind, _characters in enumerate(_CHARACTERS.values(), 1):
+    _CHARACTER_KIND[list(map(ord, _characters))] = _kind
+
+# Endings stand in for a part-of-speech tagger, which would take longer than all the rest.
+_ENDINGS = {"nominalisations": ("tion ", "ment ", "ity ", "ung "), "adverbs": ("ly ",), "participles": ("ed ",)}
+_PASSIVE = re.compile(r" (?:is|are|was|were|be|been) \w+e[dn] ")
+# Each starts with a fixed character, which makes the search quick.
+_TIME = re.compile(r":(?<=\d:)\d\d")
+_YEAR = re.compile(r"20[0-3]\d\b")
+_LONG_WORD = 7
+_SHORT_LINE = 40
+_LONG_LINE = 200
+
+
+def presentation(page: Page) -> dict[str, float]:
+    return _complexity(page) | _characters_and_syntax(page.regions.get(Region.BODY, "")) | _layout(page)
+
+
+def lix(words: int, sentences: int, long_words: int) -> float:
+    """Björnsson's readability index, which needs no syllables and so suits any spaced language."""
+    return words / max(sentences, 1) + 100 * long_words / max(words, 1)
+
+
+def _complexity(page: Page) -> dict[str, float]:
+    found = page_words(page)
+    in_body = found.regions == Region.BODY
+    is_word = in_body & ~found.is_break
+    lengths = np.fromiter(map(len, found.tokens), np.intp, len(found.tokens))[is_word]
+    count = len(lengths)
+    if not count:
+        return {}
+    sentences, long_words = np.count_nonzero(is_word[:-1] & found.is_break[1:]), np.count_nonzero(lengths >= _LONG_WORD)
+    lines = np.fromiter(map(len, page.text.split("\n")), np.intp)
+    return {
+        "text_characters": len(page.text),
+        "word_length": float(lengths.sum() / count),
+        "long_words": float(100 * long_words / count),
+        "sentence_length": count / max(int(sentences), 1),
+        "readability": lix(count, int(sentences), int(long_words)),
+        "type_token_ratio": 100 * len(set(found.hashes[is_word].tolist())) / count,
+        "word_rarity": float(lexicon().rarities[found.rows[is_word]].sum() / count),
+        "line_length": float(lines.sum() / len(lines)),
+        "longest_line": float(lines.max()),
+        "short_lines": float(100 * np.count_nonzero(lines < _SHORT_LINE) / len(lines)),
+        "long_lines": float(100 * lines[lines > _LONG_LINE].sum() / (1 + len(page.text))),
+    }
+
+
+def _characters_and_syntax(text: str) -> dict[str, float]:
+    """Per thousand characters."""
+    kinds = _CHARACTER_KIND[np.frombuffer(text.encode("utf-16-le"), "<u2")]
+    counts = dict(zip(_CHARACTERS, np.bincount(kinds, minlength=1 + len(_CHARACTERS))[1:].tolist(), strict=True))
+    counts |= {name: sum(map(text.count, endings)) for name, endings in _ENDINGS.items()}
+    counts |= {"passives": len(_PASSIVE.findall(text)), "times": len(_TIME.findall(text))}
+    counts |= {"years": len(_YEAR.findall(text)), "cut_off": text.count("...")}
+    return {f"per_thousand_{name}": 1000 * count / (200 + len(text)) for name, count in counts.items()}
+
+
+def _layout(page: Page) -> dict[str, float]:
+    features = {name: count for name, count in page.counts.items() if name.startswith("tag_")}
+    features |= {
+        "title_words": len(page.title.split()),
+        "title_question": "?" in page.title,
+        "title_number_first": page.title[:1].isdigit(),
+        "description_characters": len(page.description),
+    }
+    if page.headings:
+        features["heading_length"] = sum(map(len, page.headings)) / len(page.headings)
+        features["heading_questions"] = sum(heading.endswith(("?", "？")) for heading in page.headings)
+        features["heading_numbers"] = sum(heading[0].isdigit() for heading in page.headings)
+    return features
