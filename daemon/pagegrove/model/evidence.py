@@ -1,0 +1,40 @@
+"""Everything that the classifiers see of a page. Training and classifying both come through here."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pagegrove.features import lexical, presentation, structural
+from pagegrove.features.embedding import part_vectors
+from pagegrove.features.marks import marks
+from pagegrove.features.terms import Terms, terms
+from pagegrove.model.sites import SiteHint, site_hint
+from pagegrove.page import Page
+
+_SHORTEST_TEXT = 300
+
+
+class View(IntEnum):
+    """How much of a page there is. Each has its own weights: a bookmark's missing text does not make it an error."""
+
+    HTML = 0
+    TEXT = 1
+    TITLE = 2
+
+
+@dataclass(frozen=True)
+class Evidence:
+    view: View
+    terms: Terms
+    marks: NDArray[np.uint32]
+    parts: NDArray[np.float32]
+    traits: dict[str, float]
+    site: SiteHint
+
+
+def gather(page: Page) -> Evidence:
+    view = View.HTML if page.counts else View.TEXT if len(page.text) >= _SHORTEST_TEXT else View.TITLE
+    traits = lexical(page) | presentation(page) | structural(page)
+    return Evidence(view, terms(page), marks(page), part_vectors(page), traits, site_hint(page.url))

@@ -1,0 +1,126 @@
+"""Why a page got its labels, in words that a user understands."""
+
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pagegrove.features.embedding import row_vectors, weighted_rows
+from pagegrove.features.lexicon import lexicon
+from pagegrove.features.marks import mark_names
+from pagegrove.features.terms import term_names
+from pagegrove.features.words import page_words
+from pagegrove.model.evidence import Evidence, gather
+from pagegrove.model.genres import GenreClassifier
+from pagegrove.model.reading import Reading
+from pagegrove.model.subjects import SubjectClassifier
+from pagegrove.page import Page
+from pagegrove.page.address import site_of
+from pagegrove.tables import read_table
+
+if TYPE_CHECKING:
+    from pagegrove.model.shipped import Model
+
+_MOST_PHRASES = 8
+_MOST_TRAITS = 5
+_RUNNERS_UP = 3
+_LEAST_CONFIDENCE = 0.01
+_NOTABLE = 0.5
+"""Deviations from the usual page before a trait is worth a mention."""
+_WORDS_ON_PAGE = ("title", "summary", "headings", "text", "labels")
+
+
+def explain(model: "Model", page: Page, reading: Reading) -> dict[str, Any]:
+    """For each kind of label: the phrases and traits that weighed most, strongest first, and the runners-up."""
+    evidence, weights = gather(page), model.weights
+    path, genre = reading.subject.path, reading.genre
+    site = [f"Most such pages on {site_of(page.url)} are of this kind"]
+    subject: dict[str, Any] = {"phrases": [], "traits": []}
+    if path and path in weights.subjects.taxonomy.paths:
+        subject["phrases"] = _subject_phrases(weights.subjects, page, evidence, path)
+        subject["traits"] = site * any(hinted.startswith(path[0]) for hinted in evidence.site.subjects)
+    elif not path:
+        subject["traits"] = ["Nothing on the page points to one subject"]
+    phrases, traits = _genre_reasons(weights.genres, page, evidence, genre)
+    parents = {other[:-1] for other in model.subjects}
+    subjects = [
+        (list(other), score)
+        for other, score in zip(model.subjects, reading.subject_scores, strict=True)
+        if other != path and other not in parents
+    ]
+    genres = [(other, score) for other, score in zip(model.genres, reading.genre_scores, strict=True) if other != genre]
+    return {
+        "subject": subject | {"runners_up": _runners_up("subject", subjects)},
+        "genre": {
+            "phrases": phrases,
+            "traits": (site * (genre in evidence.site.genres) + traits)[:_MOST_TRAITS],
+            "runners_up": _runners_up("genre", genres),
+        },
+    }
+
+
+def _runners_up(kind: str, scored: list[tuple[Any, np.float32]]) -> list[dict[str, Any]]:
+    best = sorted(scored, key=lambda pair: -pair[1])[:_RUNNERS_UP]
+    return [{kind: label, "confidence": round(float(score), 3)} for label, score in best if score >= _LEAST_CONFIDENCE]
+
+
+def _subject_phrases(subjects: SubjectClassifier, page: Page, evidence: Evidence, path: tuple[str, ...]) -> list[str]:
+    """A phrase weighs by its own weight for the subject, and a word also by where its embedding pulls."""
+    leaves = np.flatnonzero(subjects.taxonomy.covered(["/".join(path)]))
+    reader, names = subjects.reader, term_names(page)
+    places, values = reader.vocabulary.encode(*evidence.terms)
+    votes = np.max([reader.sparse.votes(places, values, leaf) for leaf in leaves], axis=0)
+    weights = {names[term]: vote for term, vote in zip(reader.vocabulary.ids[places].tolist(), votes, strict=True)}
+    found = page_words(page)
+    rows, counts = weighted_rows(found)
+    vectors = row_vectors(rows) * counts[:2].sum(0)[:, None]
+    whole = vectors.sum(0)
+    length = np.linalg.norm(whole) + np.float32(1e-6)
+    loss = reader.dense.scores(whole / length) - reader.dense.scores((whole - vectors) / length)
+    pulls = (loss - loss.mean(1, keepdims=True))[:, leaves].max(1)
+    written = dict(zip(found.rows.tolist(), found.tokens, strict=True))
+    for row, pull in zip(rows.tolist(), pulls, strict=True):
+        if row in written:
+            word = names.get(int(lexicon().hashes[lexicon().stems[row]]), written[row])
+            weights[word] = weights.get(word, 0) + pull
+    return _strongest(weights, _MOST_PHRASES)
+
+
+def _genre_reasons(genres: GenreClassifier, page: Page, evidence: Evidence, genre: str) -> tuple[list[str], list[str]]:
+    head, names, wording = genres.heads[evidence.view], mark_names(page), _wording()
+    if genre not in head.inputs.genres:
+        return [], []
+    label, expert = head.inputs.genres.index(genre), head.expert
+    places, values = expert.vocabulary.encode(evidence.marks)
+    phrases: dict[str, float] = {}
+    traits: dict[str, float] = {}
+    for mark, vote in zip(
+        expert.vocabulary.ids[places].tolist(), expert.sparse.votes(places, values, label), strict=True
+    ):
+        group, name = names[mark]
+        if group in _WORDS_ON_PAGE and not name.isdigit():
+            phrases[name] = phrases.get(name, 0) + vote
+        elif group in wording:
+            traits[wording[group][0].format(name.rpartition(":")[2])] = vote
+    encoded = head.inputs.traits.encode(evidence.traits)
+    for name, value, weight in zip(head.inputs.traits.names, encoded, expert.dense.direct[:, label], strict=False):
+        if abs(value) > _NOTABLE and (sentence := wording.get(name, ("", ""))[bool(value < 0)]):
+            traits[sentence] = traits.get(sentence, 0) + value * weight
+    return _strongest(phrases, _MOST_PHRASES), _strongest(traits, _MOST_TRAITS)
+
+
+def _strongest(weights: dict[str, float], most: int) -> list[str]:
+    """Leaves out what is faint beside the strongest, and words that a stronger phrase already shows."""
+    chosen: list[str] = []
+    floor = max([0.0, *weights.values()]) / 10
+    for name in sorted(weights, key=weights.__getitem__, reverse=True):
+        if weights[name] > floor and len(chosen) < most and not any(f" {name} " in f" {other} " for other in chosen):
+            chosen.append(name)
+    return chosen
+
+
+@cache
+def _wording() -> dict[str, tuple[str, str]]:
+    rows = read_table(files(__package__) / "data" / "wording.tsv")
+    return {name: (more, "".join(less)) for name, more, *less in rows}

@@ -1,0 +1,97 @@
+"""The arithmetic of the shipped classifiers: sparse weights and small networks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Turns a page's terms or marks into a TF-IDF vector. The top bits of an id may name a group."""
+
+    ids: NDArray[np.uint32]
+    rarities: NDArray[np.float16]
+    floors: Floats
+    """Added to each group's squared length, so that a group with one lone mark does not shout."""
+
+    def encode(self, ids: NDArray[np.uint32], counts: Floats | None = None) -> tuple[NDArray[np.intp], Floats]:
+        """The places of the known ids, and their values, scaled to about length one within each group."""
+        places = np.minimum(self.ids.searchsorted(ids), len(self.ids) - 1)
+        known = self.ids[places] == ids
+        places = places[known]
+        values = self.rarities[places].astype(np.float32)
+        if counts is not None:
+            values *= np.sqrt(counts[known])
+        groups = ids[known].astype(np.int64) * len(self.floors) >> 32
+        lengths = np.sqrt(np.bincount(groups, values * values, len(self.floors)) + self.floors)
+        return places, (values / lengths[groups]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class SparseWeights:
+    """For each place in a vocabulary, only the few labels that it says most about."""
+
+    labels: NDArray[np.uint8]
+    codes: NDArray[np.int8]
+    steps: NDArray[np.float16]
+    outputs: int
+
+    def scores(self, places: NDArray[np.intp], values: Floats) -> Floats:
+        weights = self.codes[places] * (values * self.steps[places])[:, None]
+        return np.bincount(self.labels[places].ravel(), weights.ravel(), self.outputs).astype(np.float32)
+
+    def votes(self, places: NDArray[np.intp], values: Floats, label: int) -> Floats:
+        """What each place adds to one label's score."""
+        codes = (self.codes[places] * (self.labels[places] == label)).sum(1)
+        return np.asarray(codes * values * self.steps[places], np.float32)
+
+
+@dataclass(frozen=True)
+class Network:
+    """A linear map beside one hidden layer, which may be empty."""
+
+    direct: Floats
+    bias: Floats
+    inner: Floats
+    inner_bias: Floats
+    outer: Floats
+
+    def scores(self, inputs: Floats) -> Floats:
+        return inputs @ self.direct + np.maximum(inputs @ self.inner + self.inner_bias, 0) @ self.outer + self.bias
+
+
+@dataclass(frozen=True)
+class Expert:
+    """Scores each label from a page's sparse and dense features together."""
+
+    vocabulary: Vocabulary
+    sparse: SparseWeights
+    dense: Network
+
+    def scores(self, dense: Floats, ids: NDArray[np.uint32], counts: Floats | None = None) -> Floats:
+        return self.sparse.scores(*self.vocabulary.encode(ids, counts)) + self.dense.scores(dense)
+
+
+def softmax(scores: Floats) -> Floats:
+    powers = np.exp(scores - scores.max(-1, keepdims=True))
+    probabilities: Floats = powers / powers.sum(-1, keepdims=True)
+    return probabilities
+
+
+def log_softmax(scores: Floats, floor: float = 1e-4) -> Floats:
+    """Bounded below, so that no one expert can veto a label."""
+    return np.log(softmax(scores) + np.float32(floor))
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Weighs several opinions of the labels, and corrects the sum by their context."""
+
+    trust: Floats
+    correction: Network
+
+    def probabilities(self, opinions: Floats, context: Floats) -> Floats:
+        return softmax(self.trust @ opinions + self.correction.scores(context))

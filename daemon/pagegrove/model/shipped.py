@@ -1,0 +1,75 @@
+"""The model that ships in the wheel."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from pagegrove import archive
+from pagegrove.features import embedding
+from pagegrove.features.key_phrases import key_phrases
+from pagegrove.model.evidence import gather
+from pagegrove.model.genres import GenreClassifier
+from pagegrove.model.reading import Guess, Reading
+from pagegrove.model.subjects import SubjectClassifier
+from pagegrove.page import Page
+
+WEIGHTS_FILE = Path(__file__).parent / "data" / "classifiers.pgm"
+
+
+@dataclass(frozen=True)
+class Weights:
+    version: str
+    """A digest of these weights and of the tables that they were fitted on."""
+    genres: GenreClassifier
+    subjects: SubjectClassifier
+
+
+class Model:
+    """Holds no state that changes, so threads can share one."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self.version = weights.version
+        self.genres = weights.genres.heads[0].inputs.genres
+        self.subjects = weights.subjects.taxonomy.paths
+
+    def read(self, page: Page) -> Reading:
+        evidence = gather(page)
+        genre_scores, genre_vector = self.weights.genres.classify(evidence)
+        subject_scores, subject = self.weights.subjects.classify(evidence, genre_scores)
+        if not len(evidence.terms.ids):
+            subject = Guess((), 0.0)
+        best = int(genre_scores.argmax())
+        return Reading(
+            terms=evidence.terms,
+            vector=embedding.content_vector(evidence.parts),
+            genre_vector=genre_vector,
+            genre_scores=genre_scores,
+            subject_scores=subject_scores,
+            subject=subject,
+            genre=self.genres[best],
+            genre_confidence=float(genre_scores[best]),
+            phrases=key_phrases(page, evidence.terms) if subject.path else [],
+        )
+
+    def embed(self, text: str) -> NDArray[np.float32]:
+        return embedding.embed(text)
+
+    def embed_page(self, page: Page) -> NDArray[np.float32]:
+        """`Reading.vector` without the rest."""
+        return embedding.content_vector(embedding.part_vectors(page))
+
+    def explain(self, page: Page, reading: Reading) -> dict[str, Any]:
+        from pagegrove.model.explanation import explain
+
+        return explain(self, page, reading)
+
+
+@cache
+def shipped_model() -> Model:
+    return Model(msgspec.convert(archive.load(WEIGHTS_FILE), Weights))

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped model. See docs/model-card.md."""

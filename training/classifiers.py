@@ -1,0 +1,48 @@
+"""Fits both classifiers, in the order in which one needs the other."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from pagegrove import archive
+from pagegrove.features.embedding import TABLE_FILE
+from pagegrove.features.lexicon import LEXICON_FILE
+from pagegrove.model.evidence import View
+from pagegrove.model.genres import GenreClassifier
+from pagegrove.model.layers import Expert, Floats
+from pagegrove.model.shipped import WEIGHTS_FILE, Weights
+from pagegrove.model.subjects import SubjectClassifier, Taxonomy
+from training.examples import Example
+from training.genres import fit_genre_head, trait_axes
+from training.subjects import fit_subject_expert, fit_subject_stack
+
+
+def fit_genres(
+    pages: Sequence[list[Example]], titles: list[Example], genres: list[str], reader: Expert
+) -> tuple[GenreClassifier, list[Floats]]:
+    """`pages` has the saved pages in each view; `titles` are further examples for the title view."""
+    fitted = [fit_genre_head(pages[view] + titles * (view == View.TITLE), genres, reader, view) for view in View]
+    heads = [head for head, _ in fitted]
+    classifier = GenreClassifier(heads, reader, trait_axes(heads[View.HTML], pages[View.HTML]))
+    return classifier, [held_out for _, held_out in fitted]
+
+
+def fit_subjects(
+    pages: Sequence[list[Example]], titles: list[Example], taxonomy: Taxonomy, reader: Expert, genres: list[Floats]
+) -> tuple[SubjectClassifier, list[Floats]]:
+    expert, own = fit_subject_expert([*pages[View.HTML], *pages[View.TITLE], *titles], taxonomy)
+    count = len(pages[View.HTML])
+    whole, heads = own[:count], own[count : 2 * count]
+    # The text view is so like the HTML view that the expert's answers for the one serve for the other.
+    fitted = [
+        fit_subject_stack(pages[view], taxonomy, reader, heads if view == View.TITLE else whole, genres[view])
+        for view in View
+    ]
+    return SubjectClassifier(taxonomy, expert, reader, [stack for stack, _ in fitted]), [held for _, held in fitted]
+
+
+def ship(genres: GenreClassifier, subjects: SubjectClassifier) -> None:
+    content = asdict(Weights("", genres, subjects))
+    archive.save(WEIGHTS_FILE, content)
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in (WEIGHTS_FILE, LEXICON_FILE, TABLE_FILE)))
+    archive.save(WEIGHTS_FILE, content | {"version": digest.hexdigest()[:12]})

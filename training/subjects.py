@@ -1,0 +1,74 @@
+"""Fits the subject classifier."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pagegrove.model.layers import Expert, Floats, Stack
+from pagegrove.model.subjects import Taxonomy, stack_opinions
+from training.examples import Example, Snippet
+from training.fitting import fit_reader, fit_ridge, fit_stack_by_folds, folds_of, site_weights
+from training.sparse import matrix, vocabulary_of
+
+# What one example of a corpus counts for. Whole texts are most like pages, and the key words are never mislabelled.
+SOURCE_WEIGHTS = {"weborganizer": 3.0, "wikipedia": 2.0, "keywords": 2.0, "kagi_bangs": 1.0, "sib200": 0.7, "dmoz": 1.0}
+TITLE_WEIGHT = 0.6
+PART_SHARES = (0.4, 0.6, 0.15)
+SECOND_SUBJECT = 0.6
+
+
+def accepted_subjects(labels: Sequence[list[str]], taxonomy: Taxonomy, later: float) -> Floats:
+    """One for the leaves of each example's first subject, or for "no subject", and `later` for its others."""
+    rows = {}
+    for subjects in set(map(tuple, labels)):
+        rows[subjects] = np.maximum(taxonomy.covered(subjects[:1]), np.float32(later) * taxonomy.covered(subjects))
+        rows[subjects][-1] = not subjects
+    return np.array([rows[tuple(subjects)] for subjects in labels])
+
+
+def fit_subject_reader(snippets: Sequence[Snippet], taxonomy: Taxonomy) -> Expert:
+    bags = [snippet.terms for snippet in snippets]
+    vocabulary = vocabulary_of(bags, [""] * len(bags), fewest_sites=4, most=110_000)
+    accepted = accepted_subjects([snippet.subjects for snippet in snippets], taxonomy, 1)
+    weights = np.array([SOURCE_WEIGHTS.get(snippet.source, TITLE_WEIGHT) for snippet in snippets], np.float32)
+    shares = accepted / accepted.sum(1, keepdims=True)
+    sizes = shares @ (weights @ shares)
+    weights *= np.sqrt(np.median(sizes) / sizes)
+    return fit_reader(
+        vocabulary,
+        (matrix(vocabulary, bags), np.array([snippet.vector for snippet in snippets])),
+        accepted,
+        weights=weights,
+        sources=[snippet.source for snippet in snippets],
+        hidden=384,
+        epochs=4,
+        rate=2.0,
+        kept=4,
+    )
+
+
+def fit_subject_expert(examples: Sequence[Example], taxonomy: Taxonomy) -> tuple[Expert, Floats]:
+    bags, sites = [example.evidence.terms for example in examples], [example.site for example in examples]
+    vocabulary = vocabulary_of(bags, sites, fewest_sites=3, most=45_000)
+    parts = np.array([example.evidence.parts for example in examples])
+    targets = accepted_subjects([example.subjects or [] for example in examples], taxonomy, SECOND_SUBJECT)
+    return fit_ridge(
+        vocabulary,
+        (matrix(vocabulary, bags), parts.reshape(len(parts), -1)),
+        (np.ones(len(vocabulary.ids), np.float32), np.sqrt(np.repeat(np.float32(PART_SHARES), parts.shape[2]))),
+        targets / targets.sum(1, keepdims=True),
+        penalties=0.4 / site_weights(sites),
+        folds=folds_of(sites),
+        kept=6,
+    )
+
+
+def fit_subject_stack(
+    examples: Sequence[Example], taxonomy: Taxonomy, reader: Expert, own: Floats, genres: Floats
+) -> tuple[Stack, Floats]:
+    """`own` and `genres` are the subject expert's and the genre classifier's held-out answers for these examples."""
+    sites = [example.site for example in examples]
+    opinions = [stack_opinions(taxonomy, reader, e.evidence, scores) for e, scores in zip(examples, own, strict=True)]
+    accepted = accepted_subjects([example.subjects or [] for example in examples], taxonomy, SECOND_SUBJECT)
+    inputs = (np.array(opinions), genres)
+    return fit_stack_by_folds(inputs, accepted, site_weights(sites), folds_of(sites), hidden=0, penalty=2e-4)

@@ -1,0 +1,31 @@
+"""Where training reads its corpora, and keeps the results of slow steps between runs."""
+
+import json
+import lzma
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pagegrove import archive
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Workshop:
+    data: Path
+    cache: Path
+
+    def rows(self, corpus: str) -> Iterator[Row]:
+        with lzma.open(self.data / f"{corpus}.jsonl.xz", "rt", encoding="utf-8", newline="\n") as lines:
+            yield from map(json.loads, lines)
+
+    def kept(self, name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """The result of a slow step, made now unless the cache has it."""
+        path = self.cache / f"{name}.pgm"
+        if not path.exists():
+            print(f"Making {name}", flush=True)
+            self.cache.mkdir(parents=True, exist_ok=True)
+            archive.save(path, make())
+        return archive.load(path)
