@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -24,23 +26,27 @@ SITE = "https://example.org"
         (f"/view?{JWT}", "/view"),
         (f"/topic.php?t=12&sid={HEX}", "/topic.php?t=12"),
         (f"/go?next=%2Fa%3Ftoken%3D{TOKEN}", "/go"),
-        (f"/reset-password/{HEX}", "/reset-password/-"),
-        (f"/accounts/reset/MQ/c5x2ab-{HEX}/", "/accounts/reset/MQ/-/"),
-        ("/invite/123e4567-e89b-12d3-a456-426614174000/accept", "/invite/-/accept"),
-        (f"/passwort/{TOKEN}", "/passwort/-"),
-        (f"/l/{JWT}", "/l/-"),
-        (f"/s/{TOKEN}{TOKEN}", "/s/-"),
+        (f"/reset-password/{HEX}", "/reset-password/cut"),
+        (f"/accounts/reset/MQ/c5x2ab-{HEX}/", "/accounts/reset/MQ/cut/"),
+        ("/invite/123e4567-e89b-12d3-a456-426614174000/accept", "/invite/cut/accept"),
+        (f"/passwort/{TOKEN}", "/passwort/cut"),
+        (f"/l/{JWT}", "/l/cut"),
+        (f"/s/{TOKEN}{TOKEN}", "/s/cut"),
         (f"/shop;jsessionid={HEX}?item=4", "/shop?item=4"),
         ("/(S(lit3py55t21z5v55vlm25s55))/page.aspx", "/page.aspx"),
         (f"/#access_token={TOKEN}&expires_in=3600", "/"),
         (f"/#/inbox?token={TOKEN}&tab=2", "/#/inbox?tab=2"),
-        (f"/#/confirm/{HEX}", "/#/confirm/-"),
+        (f"/#/confirm/{HEX}", "/#/confirm/cut"),
         (f"/#/id_token={JWT}", "/"),
     ],
 )
 def test_a_secret_is_cut(given, kept):
-    assert clean_address(SITE + given) == SITE + kept
+    assert re.sub(r"cut-\d{6}", "cut", clean_address(SITE + given)) == SITE + kept
     assert carries_secret(SITE + given)
+
+
+def test_pages_named_by_long_random_steps_stay_apart():
+    assert page_key(f"{SITE}/{TOKEN}{TOKEN}a") != page_key(f"{SITE}/{TOKEN}{TOKEN}b")
 
 
 def test_credentials_are_cut():

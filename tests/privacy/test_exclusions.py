@@ -54,7 +54,9 @@ def test_a_site_put_on_one_list_leaves_the_other():
     assert (changed["allowed_sites"], changed["excluded_sites"]) == (["example.net"], ["example.org"])
 
 
-@pytest.mark.parametrize("change", [{"pause": True}, {"paused": "yes"}, {"keep_days": 0}, {"allowed_sites": ["a b"]}, []])
+@pytest.mark.parametrize(
+    "change", [{"pause": True}, {"paused": "yes"}, {"keep_days": 0}, {"allowed_sites": ["a b"]}, []]
+)
 def test_a_bad_setting_changes_nothing(change):
     with Library.open() as library:
         before = library.settings.get()

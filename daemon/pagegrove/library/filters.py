@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from pagegrove.errors import BadInputError, NotFoundError, TooLargeError
 from pagegrove.library.schedule import Schedule
 from pagegrove.library.search.matching import Matcher, categories_named, checked_query
-from pagegrove.library.search.query import Term, parse_query
+from pagegrove.library.search.query import Term, parse_query, quoted
 from pagegrove.library.search.table import Table
 from pagegrove.library.shapes import Json, clean_tags, now, one_line, parse
 from pagegrove.profile import pages as rows
@@ -123,12 +123,13 @@ class Filters:
 
     def _following(self, rule: Rule) -> Rule:
         """The rule, with the present path of each subject that has been renamed, moved or merged."""
-        query, subjects = rule.query, {}
+        query = rule.query
+        subjects: dict[str, list[int]] = {}
         for term in reversed([term for term in _terms(rule.query) if term.field == "subject"]):
             values = tuple(self._present_name(value, rule.subjects.get(value, [])) for value in term.values)
             subjects |= {new: rule.subjects.get(old, []) for old, new in zip(term.values, values, strict=True)}
             if values != term.values:
-                query = query[: term.span[0]] + ",".join(f'"{value}"' for value in values) + query[term.span[1] :]
+                query = query[: term.span[0]] + ",".join(map(quoted, values)) + query[term.span[1] :]
         return replace(rule, query=query, subjects=subjects)
 
     def _present_name(self, written: str, ids: list[int]) -> str:

@@ -222,4 +222,4 @@ def _is_below(key: str, path: str) -> bool:
 
 
 def _mark(name: str) -> int:
-    return zlib.crc32(name.encode()) % 2**_MARK_BITS
+    return zlib.crc32(name.encode()) % (1 << _MARK_BITS)

@@ -12,6 +12,7 @@ from pagegrove.library.forgetting import span
 from pagegrove.library.labelling import Capture, stored_row
 from pagegrove.library.shapes import Json, Moment, VisitIn, now, parse, parse_page, past_seconds
 from pagegrove.profile import pages as rows
+from pagegrove.profile import words
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
@@ -48,6 +49,7 @@ class History:
                     change.add_filter_tags([match.tag for match in matches if match.tag])
                     storing.record_visit(db, storing.write(library, db, change, at), at, client)
                     added += 1
+            words.catch_up(db)
         return {"added": added, "skipped": len(given) - added}
 
     def remove(self, what: object, client: str) -> Json:

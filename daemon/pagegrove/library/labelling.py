@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from sqlite3 import Row
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from pagegrove.profile import pages as rows
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
-    from pagegrove.library.grove import Label
+    from pagegrove.library.grove.labels import Label
     from pagegrove.model import Reading
 
 MOST_AUTOMATIC_TAGS = 5
@@ -98,12 +99,17 @@ def _answer(library: Library, capture: Capture) -> Json:
 
 def explain(library: Library, given: object) -> Json:
     capture = Capture(library, parse_page(given, PageIn))
-    return _answer(library, capture) | reasons(library, capture)
+    return explanation(library, capture, _answer(library, capture))
 
 
-def reasons(library: Library, capture: Capture) -> Json:
-    page, reading = capture.page, capture.reading
-    return library.model.explain(page, reading) | {"personal": library.grove.explain(page, reading)}
+def explanation(library: Library, capture: Capture, answer: Json) -> Json:
+    """What speaks for the labels in an answer, or for the nearest that the model knows."""
+    model, page, reading = library.model, capture.page, capture.reading
+    above = (tuple(answer["subject"][:depth]) for depth in range(len(answer["subject"]), 0, -1))
+    path = next((path for path in above if path in model.subjects), reading.subject.path)
+    genre = answer["genre"] if answer["genre"] in model.genres else reading.genre
+    labelled = replace(reading, subject=reading.subject._replace(path=path), genre=genre)
+    return {"page": answer, **model.explain(page, labelled), "personal": library.grove.explain(page, reading)}
 
 
 def stored_row(library: Library, capture: Capture) -> Row | None:

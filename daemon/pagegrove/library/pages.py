@@ -10,16 +10,18 @@ from urllib.parse import urljoin
 
 from pagegrove.errors import NotFoundError
 from pagegrove.library import records, storing
-from pagegrove.library.labelling import Capture, page_out, reasons, stored_out
+from pagegrove.library.labelling import Capture, explanation, page_out, stored_out
 from pagegrove.library.shapes import Json, VisitIn, now, parse, parse_page, past_seconds, storable
 from pagegrove.privacy.address import page_key
 from pagegrove.privacy.signed_in import looks_private
 from pagegrove.profile import pages as rows
+from pagegrove.profile import words
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
 
 _EXPORT_BATCH = 500
+_MOST_UNINDEXED = 1000
 
 
 class Pages:
@@ -51,6 +53,8 @@ class Pages:
                 change.add_filter_tags([match.tag for match in matches if match.tag])
                 page_id = storing.write(library, db, change, at)
                 storing.record_visit(db, page_id, at, client, receipt)
+                if words.waiting(db) > _MOST_UNINDEXED:  # visits have left no pause for upkeep
+                    words.catch_up(db, words.BATCH)
             (answer,) = stored_out(library, rows.rows_of(db, [page_id]))
         return answer | {"kept": True, "reason": "signed_in" if answer["private"] else None, "filters": filters}
 
@@ -112,7 +116,7 @@ class Pages:
             row = self.row(db, page_id)
             capture = storing.stored_capture(self._library, row, rows.text_of(db, page_id))
             (page,) = stored_out(self._library, [row])
-        return reasons(self._library, capture) | page
+        return explanation(self._library, capture, page)
 
     @staticmethod
     def row(db: Connection, page_id: int) -> Row:

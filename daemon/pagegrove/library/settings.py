@@ -50,6 +50,9 @@ class Settings:
         choices = self._choices()
         return (choices if live else msgspec.structs.replace(choices, paused=False)).refusal(url)
 
+    def excludes(self, url: str) -> bool:
+        return self.refusal(url) is not None
+
     def allows(self, url: str) -> bool:
         return self._choices().allows(url)
 

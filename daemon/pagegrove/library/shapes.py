@@ -15,7 +15,7 @@ from pagegrove.errors import BadInputError, TooLargeError
 Json = dict[str, Any]
 By = Literal["user", "model"]
 Moment = str | float
-Id = Annotated[int, Meta(ge=0, lt=2**63)]
+Id = Annotated[int, Meta(ge=0, le=2**53)]
 Confidence = Annotated[float, Meta(ge=0, le=1)]
 T = TypeVar("T")
 

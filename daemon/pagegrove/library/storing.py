@@ -16,7 +16,7 @@ from pagegrove.profile.vectors import set_vector
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
-    from pagegrove.library.grove import Label
+    from pagegrove.library.grove.labels import Label
 
 NO_CONTENT_GENRES = ("error", "login")
 THINNEST_REVISIT = 0.5

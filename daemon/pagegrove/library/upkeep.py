@@ -12,7 +12,6 @@ from pagegrove.profile.vectors import stale_pages
 if TYPE_CHECKING:
     from pagegrove.library import Library
 
-_INDEX_BATCH = 32
 _REFRESH_BATCH = 50
 
 
@@ -20,9 +19,10 @@ def tend(library: Library) -> bool:
     """True if more work is waiting."""
     with library.profile.read() as db:
         unindexed = words.waiting(db)
-    if unindexed >= _INDEX_BATCH:
+    if unindexed:
         with library.profile.write() as db:
-            words.catch_up(db)
+            words.catch_up(db, words.BATCH)
+        return True
     if refresh(library) or library.forgetting.expire():
         return True
     library.forgetting.purge_if_due()

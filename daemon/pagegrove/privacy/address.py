@@ -1,14 +1,12 @@
 """Addresses as they are stored: without credentials, tokens and tracking parameters, and one key for each page."""
 
 import re
+import zlib
 from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote, unquote_plus
 
 from pagegrove.privacy.lists import entries, lines, pattern
-
-CUT = "-"
-"""Stands where a secret was a step of the path."""
 
 # RFC 3986, appendix B. Unlike `urlsplit`, it takes any text.
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.S)
@@ -23,6 +21,8 @@ _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 _DEEPEST_NESTING = 3
 _SHORTEST_TOKEN = 8
+_SHORTEST_DOUBTFUL_TOKEN = 11
+_SHORTEST_NUMBERED = 20
 _SHORTEST_UNPROMPTED_TOKEN = 32
 
 
@@ -89,6 +89,13 @@ def _joined(start: str, parameters: list[str], route: str = "") -> str:
     return start + (f"?{'&'.join(parameters)}" if parameters else "") + (f"#{route}" if route else "")
 
 
+def _stand_in(secret: str) -> str:
+    """A long step may have been a page's public name after all, so a few digits keep such pages apart."""
+    if len(secret) < _SHORTEST_NUMBERED or "@" in secret:
+        return "cut"
+    return f"cut-{zlib.crc32(secret.encode(errors='replace')) % 10**6:06}"
+
+
 def _respelled(part: str) -> str:
     """One spelling for all the ways to escape a character."""
     return quote(unquote(part, errors="surrogateescape"), safe="/=:@,+!?&", errors="surrogatepass")
@@ -114,7 +121,7 @@ class _Cutting:
             value = unquote(step)
             if self._is_secret_step(value, previous):
                 self.secrets.append(value)
-                steps[place] = CUT
+                steps[place] = _stand_in(value)
             else:
                 previous = value.lower()
                 words = re.split(r"[-_.]", previous)
@@ -165,7 +172,9 @@ class _Cutting:
         if _is_secret_name(name) or _MAIL.fullmatch(value) or pattern("addresses", "secret_shapes").search(value):
             return True
         token = value.replace(" ", "+")
-        if name in entries("addresses", "doubtful_names") and (self._prompted or _looks_random(token)):
+        if name in entries("addresses", "doubtful_names") and (
+            self._prompted or (len(token) >= _SHORTEST_DOUBTFUL_TOKEN and _looks_random(token))
+        ):
             return True
         if value.startswith(("/", "http:", "https:")):  # where to go after signing in, with secrets of its own
             nested = f"//host{value}" if value.startswith("/") else value

@@ -35,9 +35,9 @@ def signs(page: Page, html: str, genre: str) -> dict[str, int]:
         if 0 < len(label) < _LONGEST_LABEL
     }
     signs_out = _offers_sign_out(page, labels)
-    found = {"private address": _address_weight(page.url), "private title": _title_weight(page)}
+    found = {"address": _address_weight(page.url), "title": _title_weight(page)}
     found["hidden from search engines"] = int("noindex" in page.meta.get("robots", "").lower())
-    if not signs_out and not any(found.values()):
+    if not signs_out and max(found.values()) <= 0:
         return {}
 
     html = html[:_SEARCHED_HTML]
@@ -68,7 +68,6 @@ def signs(page: Page, html: str, genre: str) -> dict[str, int]:
 def _offers_sign_out(page: Page, labels: set[str]) -> bool:
     if any(page.meta.get(name) for name in _list("user_meta")):
         return True
-    # A link in the text of a manual, to `logout()` or "How to sign out", signs no one out.
     if not labels.isdisjoint(_list("sign_out")) or any(label.startswith(_sign_out_starts()) for label in labels):
         return True
     hrefs = "\n".join(link.href[:200] for link in page.links if len(link.text) < _LONGEST_LABEL).lower()
@@ -82,7 +81,7 @@ def _address_weight(url: str) -> int:
     ]
     labels = host.split(".")[:-2]
     if not _list("public_places").isdisjoint([*labels, *steps[:2]]):
-        return 0
+        return -1
     if not _list("private_paths").isdisjoint(steps[:4]):
         return 2
     return int(not _list("private_hosts").isdisjoint(labels))
@@ -99,7 +98,7 @@ def _title_weight(page: Page) -> int:
 
 
 def _bare(label: str) -> str:
-    return label.lower().strip(" .!:>»›→[]()|").replace("’", "'")
+    return label.lower().strip(" .!:>»›→[]|").replace("’", "'")
 
 
 def _list(name: str) -> frozenset[str]:

@@ -18,6 +18,7 @@ _SIGNS = re.compile(r"(?<=[A-Za-z])(\+\+|#)(?![\w+#])")
 _SCHEME = re.compile(r"^https?://(www\.)?")
 _SHORTEST_BODY_PREFIX = 4
 INDEXES = ("heads", "bodies")
+BATCH = 64
 
 
 def spaced(text: str) -> str:
@@ -51,10 +52,11 @@ def waiting(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM unindexed").fetchone()[0])
 
 
-def catch_up(db: sqlite3.Connection) -> None:
-    for (page_id,) in db.execute("SELECT page_id FROM unindexed ORDER BY page_id").fetchall():
+def catch_up(db: sqlite3.Connection, most: int = -1) -> None:
+    ids = [page_id for (page_id,) in db.execute("SELECT page_id FROM unindexed ORDER BY page_id LIMIT ?", (most,))]
+    for page_id in ids:
         enter(db, page_id, _entries(db, page_id))
-    db.execute("DELETE FROM unindexed")
+    db.execute(f"DELETE FROM unindexed WHERE page_id {AMONG}", (listed(ids),))
 
 
 def enter(db: sqlite3.Connection, page_id: int, texts: tuple[str, str]) -> None:

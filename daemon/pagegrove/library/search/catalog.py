@@ -27,6 +27,13 @@ class Catalog:
         self._profile = profile
         self._start_over()
 
+    def _start_over(self) -> None:
+        self.table = Table()
+        self._epoch = self._profile.epoch()
+        self._revision = self._vector_revision = 0
+        self._vectors = np.zeros((0, 0), np.int8)
+        self._scales = np.zeros(0, np.float32)
+
     def catch_up(self, db: Connection, model: str | None) -> bool:
         """Take in some of what has changed; True if there may be more. Without a `model`, vectors wait."""
         if self._epoch != self._profile.epoch():
@@ -73,10 +80,3 @@ class Catalog:
             slots = self.table.slots(ids)
             self._all_vectors()[slots] = vectors
             self._scales[slots] = 1 / np.maximum(np.linalg.norm(vectors.astype(np.float32), axis=1), 1)
-
-    def _start_over(self) -> None:
-        self.table = Table()
-        self._epoch = self._profile.epoch()
-        self._revision = self._vector_revision = 0
-        self._vectors = np.zeros((0, 0), np.int8)
-        self._scales = np.zeros(0, np.float32)

@@ -110,18 +110,19 @@ class Matcher:
             case "before":
                 return table["first_seen"] < start_of(value)
             case "is":
-                return self.state(value)
+                return self._state(value)
         return self.words(value)[1]
 
-    def state(self, name: str) -> Mask:
+    def _state(self, name: str) -> Mask:
         table = self._table
         corrected: Mask = table["subject_by_user"] | table["genre_by_user"]
         match name:
             case "corrected":
-                return corrected | table["tags_by_user"]
+                return corrected | table["tags_by_user"].astype(np.bool_)
             case "uncertain":
                 subject = (table["category"] > 0) & (table["subject_confidence"] < UNCERTAIN)
-                return (subject | (table["genre_confidence"] < UNCERTAIN)) & ~corrected & ~table["private"]
+                unsure: Mask = subject | (table["genre_confidence"] < UNCERTAIN)
+                return unsure & ~corrected & ~self._state("private")
         return table[name].copy()
 
     def _tag(self, tag: str) -> Mask:
@@ -141,8 +142,9 @@ class Matcher:
         return among(self._table["category"], ids)
 
     def _sure_of(self, label: str) -> Mask:
-        mask: Mask = self._table[f"{label}_confidence"] >= np.float32(SURE[label] if self._sure else 0)
-        return mask | self._table[f"{label}_by_user"]
+        least = np.float32(SURE[label] if self._sure else 0)
+        mask: Mask = (self._table[f"{label}_confidence"] >= least) | self._table[f"{label}_by_user"]
+        return mask
 
 
 def _any(masks: Iterable[Mask]) -> Mask:

@@ -17,6 +17,7 @@ MOST_TERMS = 50
 
 _TERM = re.compile(rf'(-?)(?:({"|".join(FIELDS)}):)?((?:"[^"]*"?|[^\s"])*)', re.I | re.A)
 _VALUE = re.compile(r'(?:"[^"]*"?|[^,"])+')
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"?')
 _DATE = re.compile(r"([12]\d{3})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _AGO = re.compile(r"(\d{1,4})([hdwmy])")
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24, "m": 30 * 24, "y": 365 * 24}
@@ -66,10 +67,18 @@ def start_of(when: str) -> float:
         ) from None
 
 
+def quoted(value: str) -> str:
+    return '"' + value.replace('"', '""') + '"'
+
+
+def _unquoted(found: re.Match[str]) -> str:
+    return found[1].replace('""', '"')
+
+
 def _term(found: re.Match[str]) -> Term:
     field, written = (found[2] or WORDS).lower(), unicodedata.normalize("NFC", found[3])
     pieces = [written] if field == WORDS else _VALUE.findall(written)
-    values = tuple(filter(None, (piece.replace('"', "").strip() for piece in pieces)))
+    values = tuple(filter(None, (_QUOTED.sub(_unquoted, piece).strip() for piece in pieces)))
     if not values or (field == WORDS and not any(map(str.isalnum, values[0]))):
         raise BadInputError(f"There is nothing to look for in “{found[0]}”.")
     return Term(field, tuple(_checked(field, value) for value in values), bool(found[1]), '"' in written, found.span(3))

@@ -123,7 +123,8 @@ class Table:
 
     def _derived(self, row: Row | Json) -> tuple[int, ...]:
         own_tags = row["user_tags"] is not None
-        first, second, *_ = *([] if own_tags else msgspec.json.decode(row["phrases"])), "", ""
+        phrases: list[str] = [] if own_tags else msgspec.json.decode(row["phrases"])
+        first, second, *_ = *phrases, "", ""
         return (
             row["category_id"] or 0,
             self.genres[row["genre"]],

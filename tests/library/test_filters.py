@@ -1,0 +1,102 @@
+from datetime import datetime
+
+import pytest
+
+from pagegrove.errors import BadInputError, NotFoundError
+from pagegrove.library.schedule import Schedule
+from tests.library.samples import CHESS, STARS, recipe, urls
+
+
+def actions(answer):
+    return [match["action"] for match in answer["filters"]]
+
+
+def test_filters_are_made_changed_and_deleted(library):
+    made = library.filters.create({"query": "genre:product", "action": "cover", "schedule": {"from": "9", "to": "5pm"}})
+    assert (made["name"], made["schedule"]["from"], made["schedule"]["to"]) == ("genre:product", "09:00", "17:00")
+    library.filters.update(made["id"], {"name": "No shopping", "schedule": None})
+    assert library.filters.all() == [made | {"name": "No shopping", "schedule": None}]
+    library.filters.delete(made["id"])
+    with pytest.raises(NotFoundError):
+        library.filters.delete(made["id"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ({"query": "", "action": "drop"}, "needs a query"),
+        ({"query": "genre:", "action": "drop"}, "nothing to look for"),
+        ({"query": "genre:shopping"}, "no genre"),
+        ({"query": "subject:Nowhere"}, "no subject"),
+        ({"query": "a", "action": "burn"}, "action"),
+        ({"query": "a", "action": "tag"}, "tag"),
+        ({"query": "a", "schedule": {"days": []}}, "days"),
+        ({"query": "a", "schedule": {"from": "25:00"}}, "time of day"),
+    ],
+)
+def test_a_filter_that_cannot_work_is_refused(library, rule, cause):
+    with pytest.raises(BadInputError, match=cause):
+        library.filters.create(rule)
+    assert library.filters.all() == []
+
+
+@pytest.mark.parametrize("query", ["genre:recipe", "lentil -chess", '"red lentils"', "site:example.org", "tag:recipe"])
+def test_an_unstored_page_matches_as_the_preview_says_that_a_stored_one_does(library, add, query):
+    rule = library.filters.create({"query": query, "action": "dim"})
+    assert [actions(answer) for answer in library.classify_many([recipe(), CHESS])] == [["dim"], []]
+    add(recipe(), CHESS)
+    assert urls(library.filters.preview(rule)) == [recipe()["url"]]
+    library.filters.update(rule["id"], {"enabled": False})
+    assert actions(library.classify(recipe())) == []
+
+
+def test_covering_and_hiding_need_a_confident_label(library):
+    page = library.pages.visit(recipe())
+    for action in ("cover", "hide", "dim"):
+        library.filters.create({"query": "genre:recipe", "action": action})
+    library.filters.create({"query": "-genre:news", "action": "cover"})
+    result = {"url": page["url"], "title": page["title"]}
+    for confidence, expected in (0.5, ["dim"]), (0.95, ["cover", "hide", "dim", "cover"]):
+        with library.profile.write() as db:
+            db.execute("UPDATE pages SET genre_confidence = ?", (confidence,))
+        assert actions(library.classify(result)) == expected
+        assert library.filters.preview({"query": "genre:recipe", "action": "hide"})["total"] == ("hide" in expected)
+
+
+def test_a_dropping_filter_keeps_no_new_page_and_deletes_no_old_one(library):
+    library.pages.visit(recipe("old"))
+    library.filters.create({"query": "lentil", "action": "drop"})
+    answer = library.pages.visit(recipe())
+    assert (answer["kept"], answer["reason"], answer["genre"]) == (False, "filter", "recipe")
+    assert library.history.add([{"url": recipe()["url"], "title": "Lentil dal"}], "a")["added"] == 0
+    assert urls(library.search.find()) == [recipe("old")["url"]]
+
+
+def test_a_tagging_filter_tags_past_and_new_pages_but_not_over_the_users_tags(library, add):
+    add(recipe("old"), recipe("edited") | {"tags": ["mine"]}, CHESS)
+    library.filters.create({"query": "lentils", "action": "tag", "tag": "Pulses"})
+    tags = library.pages.visit(recipe("new"))["tags"]
+    assert "Pulses" in tags and len(tags) <= 5
+    assert set(urls(library.search.find("tag:pulses"))) == {recipe("old")["url"], recipe("new")["url"]}
+
+
+def test_a_filter_follows_its_subject_when_that_is_renamed_or_merged(library, add):
+    chess, stars = add(CHESS | {"subject": ["Club"]}, STARS | {"subject": ["Evenings"]})
+    library.filters.create({"query": "subject:Club -is:private", "action": "cover"})
+    library.grove.edits.update(chess["category_id"], name="Chess Club")
+    assert library.filters.all()[0]["query"] == 'subject:"Chess Club" -is:private'
+    library.grove.edits.merge(chess["category_id"], stars["category_id"])
+    assert actions(library.classify(CHESS)) == ["cover"]
+
+
+def test_a_visit_meets_the_filters_in_force_at_its_time(library):
+    hours = {"days": ["Monday", "tue"], "from": "09:00", "to": "17:00"}
+    library.filters.create({"query": "site:example.net", "action": "cover", "schedule": hours})
+    times = datetime(2025, 3, 3, 9), datetime(2025, 3, 3, 17), datetime(2025, 3, 8, 12)
+    assert [actions(library.pages.visit(CHESS | {"visited_at": at.timestamp()})) for at in times] == [["cover"], [], []]
+
+
+def test_hours_past_midnight_belong_to_the_day_before():
+    friday_night = Schedule(("fri",), "22:00", "06:00")
+    moments = [(7, 5), (7, 23), (8, 5), (8, 6), (8, 23)]
+    assert [(day, hour) for day, hour in moments if friday_night.covers(datetime(2025, 3, day, hour))] == moments[1:3]

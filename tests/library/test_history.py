@@ -1,0 +1,80 @@
+import time
+
+import pytest
+
+from pagegrove.errors import BadInputError
+from tests.library.samples import CHESS, STARS, files_holding, note, recipe
+
+DAY = 86_400
+
+
+def kept(library):
+    return {page["url"]: page["visits"] for page in library.pages.export()}
+
+
+def settle(library):
+    while library.maintain():
+        pass
+
+
+def test_history_is_stored_under_the_same_rules_as_visits_and_only_once(library):
+    library.settings.update({"paused": True})
+    history = [
+        {"url": CHESS["url"], "title": CHESS["title"], "visited_at": 1_700_000_000_000},
+        {"url": "https://shop.example.org/account/orders/4412", "title": "Order #4412", "visited_at": 1_700_000_000},
+        {"url": "https://mail.google.com/", "title": "Inbox"},
+        {"url": "https://www.google.com/search?q=chess"},
+        {"url": None},
+    ]
+    assert library.history.add(history, "a") == {"added": 2, "skipped": 3}
+    assert library.history.add(history, "a") == {"added": 0, "skipped": 5}
+    assert kept(library) == {CHESS["url"]: 1, "https://shop.example.org/": 1}
+    assert library.pages.lookup([CHESS["url"]])[0]["last_seen"] == "2023-11-14T22:13:20Z"
+
+
+def test_a_page_goes_with_the_last_browser_that_visited_it(library):
+    page = CHESS | {"title": "Zugzwangmarker"}
+    for client in "aab":
+        library.pages.visit(page | {"visit_id": str(time.perf_counter())}, client)
+    assert library.history.remove({"urls": [page["url"]]}, "a") == {"pages": 0, "visits": 2}
+    assert library.history.remove({"urls": [page["url"]]}, "b") == {"pages": 1, "visits": 1}
+    settle(library)
+    assert files_holding(library.home, "zugzwangmarker") == []
+
+
+def test_bookmarked_corrected_and_added_pages_outlive_the_history(library, add):
+    pages = [note(f"https://example.org/{name}", name) for name in ("saved", "corrected", "added", "plain")]
+    for page in pages:
+        library.pages.visit(page, "a")
+    add(pages[0] | {"bookmarks": [{}], "added": False}, pages[1] | {"genre": "blog", "added": False}, pages[2])
+    assert library.history.remove({"all": True}, "a") == {"pages": 1, "visits": 4}
+    assert kept(library) == {page["url"]: 0 for page in pages[:3]}
+
+
+def test_removing_a_span_leaves_other_visits(library):
+    for day in ("01", "10", "20"):
+        library.pages.visit(CHESS | {"visited_at": f"2025-03-{day}"}, "a")
+    library.history.remove({"since": "2025-03-15"}, "a")
+    (page,) = library.pages.export()
+    assert (page["visits"], page["last_seen"]) == (2, "2025-03-10T00:00:00Z")
+
+
+@pytest.mark.parametrize("what", [{}, {"all": False}, {"url": CHESS["url"]}])
+def test_an_unclear_removal_removes_nothing(library, what):
+    library.pages.visit(CHESS, "a")
+    with pytest.raises(BadInputError):
+        library.history.remove(what, "a")
+    assert library.history.remove({"urls": []}, "a") == {"pages": 0, "visits": 0}
+
+
+def test_the_time_limit_spares_recent_bookmarked_and_corrected_pages(library, add):
+    long_ago = {"visited_at": time.time() - 40 * DAY}
+    library.pages.visit(note("https://example.org/old", "Old") | long_ago)
+    library.pages.visit(recipe() | long_ago)
+    library.pages.visit(recipe())
+    add(CHESS | long_ago | {"bookmarks": [{}]}, STARS | long_ago | {"subject": ["Sky"]})
+    settle(library)
+    assert len(kept(library)) == 4
+    library.settings.update({"keep_days": 30})
+    settle(library)
+    assert kept(library) == {recipe()["url"]: 1, CHESS["url"]: 0, STARS["url"]: 0}

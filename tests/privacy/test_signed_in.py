@@ -1,0 +1,119 @@
+import pytest
+
+from pagegrove.library import Library
+from tests.library.samples import files_holding, recipe
+
+SECRET = "quillfeather"
+DESCRIBED = '<meta name="description" content="A site"><meta property="og:image" content="/logo.png">'
+ARTICLE = '<meta property="og:type" content="article">' + DESCRIBED
+NOINDEX = '<meta name="robots" content="noindex, nofollow">'
+LOGIN_BOX = '<form><input name="user"><input type="password"><button>Log in</button></form>'
+PROSE = (
+    "<p>Open the menu and choose the entry that you need, then follow the steps that are shown on the screen.</p>" * 20
+)
+
+
+def out(label, href="/session/end"):
+    return f'<a href="{href}">{label}</a>'
+
+
+def page(url, title, menu, body, head=""):
+    html = f"""<html><head><title>{title}</title>{head}</head><header><nav><a href="/">Home</a>{menu}</nav></header>
+    <main><h1>{title}</h1>{body}<p>{SECRET}</p></main></html>"""
+    return {"url": f"https://{url}", "html": html}
+
+
+PRIVATE = {
+    "order": page(
+        "shop.example.org/o/4412", "Order #44120", out("Sign out"), "<p>Shipping address: 4 Elm Rd</p>", DESCRIBED
+    ),
+    "order with products": page(
+        "shop.example.org/account/orders/7",
+        "Order details",
+        out("Log out"),
+        '<div itemscope itemtype="https://schema.org/Product">Blue kettle</div>',
+    ),
+    "guest order": page("shop.example.org/checkout/done", "Thank you for your order", "", "<p>Order number 12</p>"),
+    "account": page("example.org/u/home", "My account", "<button>Log out</button>", "<p>Ana</p>", DESCRIBED),
+    "admin console": page(
+        "example.org/wp-admin/users.php", "Users ‹ Site", out("", "/wp-login.php?action=logout&n=1"), ""
+    ),
+    "app with a closed menu": page(
+        "app.example.org/acme/7", "Dashboard", '<button aria-label="Open user menu"></button>', "<p>Revenue</p>"
+    ),
+    "private repository": page(
+        "code.example.org/ana/plans",
+        "ana/plans",
+        out("Sign out"),
+        '<span class="Label">Private</span>' + PROSE,
+        DESCRIBED,
+    ),
+    "file of a private repository": page(
+        "github.com/ana/plans/blob/main/a.py",
+        "a.py",
+        "",
+        PROSE,
+        DESCRIBED + '<meta name="octolytics-dimension-repository_public" content="false">',
+    ),
+    "company wiki": page("example.org/spaces/hr/12", "Salary bands", out("Log out"), "<p>Draft</p>", NOINDEX),
+    "German": page(
+        "laden.example.de/k/12", "Meine Bestellungen | Laden", out("Abmelden"), "<p>Lieferadresse</p>", DESCRIBED
+    ),
+    "French": page("example.fr/mon-compte/", "Bonjour Ana", out("Se déconnecter"), "<p>Vos points</p>", DESCRIBED),
+    "Spanish": page("example.es/p/9", "Mis pedidos", out("Cerrar sesión"), "<p>Entregado</p>", DESCRIBED),
+    "Russian": page("example.ru/x/", "Личный кабинет — Магазин", out("Выйти"), "<p>Баланс</p>", DESCRIBED),
+    "Japanese": page("example.jp/h/", "注文履歴｜ショップ", out("ログアウト"), "<p>お届け先</p>", DESCRIBED),
+    "Chinese": page("example.cn/t/", "我的订单", out("退出登录"), "<p>收货地址</p>", DESCRIBED),
+}
+PUBLIC = {
+    "login box in the corner": page("example.org/2026/tides", "Why tides differ", LOGIN_BOX, PROSE),
+    "link to the account": page("example.org/kettle", "Blue kettle", '<a href="/account">My account</a>', "<p>£20</p>"),
+    "article while signed in": page("example.org/2026/tides", "Why tides differ", out("Sign out"), PROSE, ARTICLE),
+    "plain article while signed in": page("example.org/blog/tides", "Why tides differ", out("Sign out"), PROSE),
+    "forum while signed in": page("example.org/viewtopic.php?t=4", "Tides?", out("Logout [ ana ]"), PROSE, DESCRIBED),
+    "public repository while signed in": page(
+        "code.example.org/ana/tool", "ana/tool", out("Sign out"), '<span class="Label">Public</span>' + PROSE, DESCRIBED
+    ),
+    "help on orders": page("example.org/help/orders/track", "Your orders", out("Sign in"), PROSE, DESCRIBED),
+    "manual of an admin site": page(
+        "docs.example.org/admin/settings", "Settings", "", PROSE + out("logout()", "#logout")
+    ),
+    "German article while signed in": page("example.de/politik/wahl", "Die Wahl", out("Abmelden"), PROSE, ARTICLE),
+    "Japanese shop": page(
+        "example.jp/item/4", "青いやかん", out("ログイン") + out("注文履歴"), "<p>お届け先</p>", DESCRIBED
+    ),
+    "recipe while signed in": recipe(extra=SECRET + out("Sign out")),
+}
+
+
+@pytest.fixture
+def library():
+    with Library.open() as opened:
+        yield opened
+
+
+@pytest.mark.parametrize("kind", PRIVATE)
+def test_a_private_page_leaves_only_its_host_and_genre(library, kind):
+    answer = library.pages.visit(PRIVATE[kind])
+    host = PRIVATE[kind]["url"].split("/")[2]
+    (stored,) = library.pages.export()
+    assert (answer["reason"], stored["url"], stored["tags"]) == ("signed_in", f"https://{host}/", [answer["genre"]])
+    assert not (stored["title"] or stored["text"] or stored["subject"])
+    assert library.search.ids(SECRET) == files_holding(library.home, SECRET) == []
+
+
+@pytest.mark.parametrize("kind", PUBLIC)
+def test_a_public_page_is_captured_as_usual(library, kind):
+    answer = library.pages.visit(PUBLIC[kind])
+    assert (answer["reason"], answer["url"]) == (None, PUBLIC[kind]["url"])
+
+
+def test_a_private_page_does_not_take_the_place_of_the_sites_front_page(library):
+    front = library.pages.visit({"url": "https://shop.example.org/", "title": "Kettles and more"})
+    assert library.pages.visit(PRIVATE["order"])["id"] != front["id"]
+    assert library.pages.lookup([front["url"]])[0]["title"] == "Kettles and more"
+
+
+def test_allowing_the_site_captures_its_private_pages(library):
+    library.settings.update({"allowed_sites": ["shop.example.org"]})
+    assert library.pages.visit(PRIVATE["order"])["title"] == "Order #44120"
