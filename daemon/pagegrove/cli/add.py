@@ -26,7 +26,7 @@ def command(
     """
     labels: dict[str, object] = {"genre": genre, "genre_by": "user"} if genre else {}
     if subject:
-        labels |= {"subject": subject.strip("/").split("/"), "subject_by": "user"}
+        labels |= {"subject": subject.strip("/ "), "subject_by": "user"}
     with open_library() as library:
         from pagegrove.library.bulk import add_all
 

@@ -72,7 +72,7 @@ def progress(
 
     in_bytes = unit == "B"
     return tqdm(
-        iterable,  # type: ignore[arg-type]
+        iterable,
         total=total,
         unit=unit if in_bytes else f" {unit}",
         unit_scale=in_bytes,

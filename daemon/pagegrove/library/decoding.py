@@ -85,7 +85,7 @@ def _has_too_many_values(data: bytes) -> bool:
 
 
 def _shallow(value: Any) -> Any:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MAX_DEPTH + 1):
         members = (member for parent in level for member in (parent.values() if isinstance(parent, dict) else parent))
         if not (level := [member for member in members if isinstance(member, dict | list)]):

@@ -28,7 +28,7 @@ def read_json_lines(stream: IO[bytes]) -> Iterator[tuple[int, dict[str, Any] | B
 
 def numbered_lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank, in UTF-8. One past the size limit is cut, just beyond it."""
-    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
+    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     start = buffered.peek(8)[:8]
     if start.startswith(PACKED):
         raise BadInputError("The file is compressed. Unpack it, or pipe it in: xzcat FILE | pagegrove ... --jsonl -")
