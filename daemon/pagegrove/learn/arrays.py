@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ Matrix: TypeAlias = Any  # a csr_array or a dense array; scipy has no types
 Path: TypeAlias = tuple[str, ...]
 
 HASHES = 2**32
+MOST_CATEGORIES = 2000
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,13 @@ class Table:
     def __getitem__(self, rows: Integers) -> Self:
         return replace(self, blocks={name: block[rows] for name, block in self.blocks.items()})
 
-    @property
-    def shape(self) -> tuple[int]:
-        return (next(iter(self.blocks.values())).shape[0],)
+    def __len__(self) -> int:
+        return int(max(block.shape[0] for block in self.blocks.values()))
+
+
+def common_parent(paths: Sequence[Path]) -> Path:
+    """The longest path that they all begin with."""
+    return tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False)))
 
 
 def hashed_rows(rows: Sequence[tuple[Integers, Floats]]) -> csr_array:
@@ -101,8 +107,3 @@ def unit_rows(x: Matrix) -> Matrix:
 def category_sums(x: Matrix, marks: Marks) -> Floats:
     """Each feature summed over each category's pages: categories by features."""
     return dense(csr_array(marks.T, dtype=np.float32) @ x)
-
-
-def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_softmax
+from scipy.special import expit, log_softmax, softmax
 from sklearn.exceptions import ConvergenceWarning
 
 from pagegrove.errors import BadInputError
-from pagegrove.learn.arrays import Floats, Integers, Labels, Marks, Table, category_sums, softmax
+from pagegrove.learn.arrays import Floats, Integers, Labels, Marks, Table, category_sums
 from pagegrove.learn.fitted.committee import Blend, Committee, Member
 from pagegrove.learn.folds import can_hold_out, grouped_folds
 from pagegrove.learn.measures import best_threshold
@@ -54,7 +54,7 @@ def train(
     links = None
     if choice := method.neighbours:
         # Categories are alike when the text classifier gives their pages like answers.
-        profiles = category_sums(softmax(np.tensordot(blend.weights, scores, 1)), truth)
+        profiles = category_sums(softmax(np.tensordot(blend.weights, scores, 1), axis=1), truth)
         links = neighbourhood(table, labels.marks, choice.make, profiles, choice.setting)
     return Committee(method.text, list(labels.paths), fit(np.arange(len(groups))), blend, spare, links)
 
@@ -84,7 +84,7 @@ def _blend(scores: Floats, truth: Marks, heard: Marks, several: bool) -> Blend:
         if several:
             misfit, errors = np.logaddexp(0, np.where(truth, -odds, odds)).sum(), expit(odds) - truth
         else:
-            misfit, errors = -log_softmax(odds, axis=1)[truth].sum(), softmax(odds) - truth
+            misfit, errors = -log_softmax(odds, axis=1)[truth].sum(), softmax(odds, axis=1) - truth
         drift = values - start
         return misfit + drift @ drift / 2, np.append(np.tensordot(votes, errors, 2), errors.sum()) + drift
 

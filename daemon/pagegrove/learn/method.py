@@ -12,8 +12,8 @@ from pagegrove.learn.names import NAMES, Name, Stage
 DEFAULT_CLASSIFIER = "svm"
 BEST = "best"
 BEST_METHODS = {
-    "subject": "regions+svm:0.5 & regions+complement-bayes & characters+complement-bayes & embedding+discriminant",
-    "genre": "regions+svm & characters+svm & lexical+presentation+structural+svm & embedding+shipped+discriminant",
+    "subject": "regions+svm:0.5 & words+complement-bayes & characters+svm:0.3 & embedding+discriminant",
+    "genre": "regions+lexical+presentation+structural+svm & characters+svm & embedding+shipped+discriminant",
 }
 
 

@@ -58,7 +58,9 @@ NAMES: dict[str, Name] = {
     "structure": Name(
         "features", "Words, those of title and meta counting more", setting=Setting("alpha", 4.0, 1, 100)
     ),
-    "characters": Name("features", "Runs of four and five characters from the address, title and first text"),
+    "characters": Name(
+        "features", "Runs of characters in the address, title and first text", setting=Setting("length", 5, 2, 5)
+    ),
     "anchors": Name("features", "The text of links to the page"),
     "extended-anchors": Name("features", "The text of links to the page and 25 words either side"),
     "synonyms": Name("features", "Words, each also counting its synonyms", setting=Setting("least cosine", 0.7, 0, 1)),

@@ -24,7 +24,7 @@ MOST_FEATURES_OF = {"balanced": 2000, "discriminant": 2000, "synonyms": 20_000, 
 
 def fit_member(recipe: Recipe, table: Table, labels: Labels) -> Member:
     categories = np.flatnonzero(labels.marks.any(axis=0))
-    present = Labels(labels.marks[:, categories], [labels.paths[category] for category in categories])
+    present = Labels(labels.marks[:, categories], [labels.paths[category] for category in categories.tolist()])
     blocks = [str(feature) for feature in recipe.features]
     table = Table({name: table.blocks[name] for name in blocks}, table.meanings)
     return Member(blocks, _judge(recipe, table, present), categories)
@@ -97,7 +97,9 @@ def _fork(
 
 def _choi_peng(block: str, table: Table, labels: Labels) -> ChoiPeng:
     rows, categories = np.nonzero(labels.marks)
-    tree = ChoiPengTree.fit(documents(table.blocks[block][rows]), [labels.paths[number] for number in categories])
+    tree = ChoiPengTree.fit(
+        documents(table.blocks[block][rows]), [labels.paths[number] for number in categories.tolist()]
+    )
     features = tree.own_features()
     hashes, probabilities, pages = zip(*(features[path] for path in labels.paths), strict=True)
     return ChoiPeng(block, list(labels.paths), list(hashes), list(probabilities), list(pages))

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, softmax
 
-from pagegrove.learn.arrays import Floats, Integers, Marks, Path, Table, softmax
+from pagegrove.learn.arrays import Floats, Integers, Marks, Path, Table
 from pagegrove.learn.fitted.judges import Judge
-from pagegrove.learn.fitted.neighbours import Neighbourhood
+from pagegrove.learn.fitted.neighbours import ADDRESS, LINKS, Neighbourhood
 from pagegrove.learn.fitted.steps import Part
 
 
@@ -47,6 +48,15 @@ class Committee(Part, frozen=True):
     spare: Blend | None
     neighbourhood: Neighbourhood | None
 
+    def __post_init__(self) -> None:
+        if not self.paths or not all(path and all(path) for path in self.paths):
+            raise ValueError("a category has no name")
+
+    def blocks(self, blend: Blend) -> list[str]:
+        """The features that judging reads."""
+        named = {name for member, _ in self.heard(blend) for name in member.blocks}
+        return [*named, *([ADDRESS, LINKS] if self.neighbourhood else [])]
+
     def heard(self, blend: Blend) -> list[tuple[Member, float]]:
         return [(member, weight) for member, weight in zip(self.members, blend.weights, strict=True) if weight]
 
@@ -56,8 +66,8 @@ class Committee(Part, frozen=True):
         scores = np.sum(votes, axis=0, dtype=np.float64) + blend.bias
         if blend.thresholds is not None:
             margins = scores - blend.thresholds
-            return Verdicts((1 + np.tanh(scores / 2)) / 2, margins, (margins > 0) | _highest(margins))
-        probabilities = softmax(scores)
+            return Verdicts(expit(scores), margins, (margins > 0) | _highest(margins))
+        probabilities = softmax(scores, axis=1)
         if self.neighbourhood:
             probabilities = self.neighbourhood.revise(table, probabilities)
         return Verdicts(probabilities, probabilities, _highest(probabilities))

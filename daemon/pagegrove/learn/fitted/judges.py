@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from pagegrove.learn.arrays import Floats, Integers, Matrix, Path, Table
+from pagegrove.learn.arrays import MOST_CATEGORIES, Floats, Integers, Matrix, Path, Table
 from pagegrove.learn.fitted.scorers import Scorer
 from pagegrove.learn.fitted.steps import Part, Step, apply_all
 from pagegrove.tree.choi_peng import ChoiPengTree, Features
@@ -42,8 +42,12 @@ class Fork(Part, frozen=True):
     judge: Flat
     ways: "list[int | Fork]"
 
+    def __post_init__(self) -> None:
+        if any(isinstance(way, int) and not 0 <= way < MOST_CATEGORIES for way in self.ways):
+            raise ValueError("no such category")
+
     def categories(self) -> list[int]:
-        return [category for way in self.ways for category in _categories(way)]
+        return [category for way in self.ways for category in categories_of(way)]
 
     def forks(self) -> Iterator["Fork"]:
         yield self
@@ -53,7 +57,7 @@ class Fork(Part, frozen=True):
 
     def scores(self, table: Table) -> Floats:
         """Follows one path. Its end scores its narrowest lead; the rest score how far their branch fell behind."""
-        pages, categories = table.shape[0], self.categories()
+        pages, categories = len(table), self.categories()
         scores = np.zeros((pages, max(categories) + 1), dtype=np.float32)
         here = self.judge.scores(table)
         second, first = np.sort(here, axis=1)[:, -2:].T
@@ -61,14 +65,14 @@ class Fork(Part, frozen=True):
             taken = np.flatnonzero(here.argmax(axis=1) == number)
             lead = here[:, number] - first - 1e-6
             lead[taken] = (first - second)[taken]
-            below = _categories(way)
+            below = categories_of(way)
             scores[:, below] = lead[:, None]
             if isinstance(way, Fork) and len(taken):
-                scores[np.ix_(taken, below)] = np.minimum(way.scores(table[taken])[:, below], lead[taken, None])
+                scores[taken[:, None], below] = np.minimum(way.scores(table[taken])[:, below], lead[taken, None])
         return scores
 
 
-def _categories(way: int | Fork) -> list[int]:
+def categories_of(way: int | Fork) -> list[int]:
     return [way] if isinstance(way, int) else way.categories()
 
 
@@ -87,8 +91,13 @@ class ChoiPeng(Part, frozen=True, dict=True):
         return ChoiPengTree({p: Features(h.astype(np.int64), w.astype(np.float64), n) for p, h, w, n in own})
 
     def scores(self, table: Table) -> Floats:
+        """Where the rule stops at a parent that has no pages of its own, the categories below it tie."""
         ends = [self.tree.classify(document).path for document in documents(table.blocks[self.block])]
-        return np.array([[path == end for path in self.paths] for end in ends], dtype=np.float32)
+        return np.array([self._answer(end) for end in ends], dtype=np.float32)
+
+    def _answer(self, end: Path) -> list[bool]:
+        depth = None if end in self.paths else len(end)
+        return [path[:depth] == end for path in self.paths]
 
 
 def documents(block: csr_array) -> list[dict[int, float]]:

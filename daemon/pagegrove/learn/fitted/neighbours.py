@@ -4,8 +4,9 @@ from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import softmax
 
-from pagegrove.learn.arrays import Floats, Table, dense, softmax
+from pagegrove.learn.arrays import Floats, Table, dense
 from pagegrove.learn.fitted.steps import Columns, Part
 
 # The blocks that hold the hash of each page's address, and of those that it links to.
@@ -21,7 +22,7 @@ class BayesVote(Part, frozen=True):
     outward: Floats
 
     def revise(self, text: Floats, inward: Floats, outward: Floats) -> Floats:
-        return softmax(np.log(text + SMALLEST) + inward @ self.inward + outward @ self.outward)
+        return np.asarray(softmax(np.log(text + SMALLEST) + inward @ self.inward + outward @ self.outward, axis=1))
 
 
 class SimilarityVote(Part, frozen=True):

@@ -1,0 +1,46 @@
+"""The labelled corpora, read as `pagegrove evaluate` would read them, and the tables of results."""
+
+import lzma
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from pagegrove.cli.terminal import echo_table
+from pagegrove.library.inputs import read_json_lines
+from pagegrove.library.training.corpus import Corpus
+from pagegrove.library.training.evaluation import Plan, evaluate, fixed_split
+from pagegrove.library.training.examples import Example, ExampleReader
+
+
+@dataclass
+class Corpora:
+    folder: Path
+    every: int
+    _read: dict[str, list[Example]] = field(default_factory=dict)
+
+    def examples(self, name: str, kind: str = "subject", group_by: str = "page") -> list[Example]:
+        """Each example's source is its `split`, where the corpus has one."""
+        if name not in self._read:
+            reader = ExampleReader(kind, group_by)
+            with lzma.open(self.folder / f"{name}.jsonl.xz") as lines:
+                rows = (row for _, row in islice(read_json_lines(lines), 0, None, self.every) if isinstance(row, dict))
+                self._read[name] = [found for row in rows if (found := reader.example(row, row.get("split", "")))]
+        return self._read[name]
+
+
+def published_split(examples: Sequence[Example]) -> tuple[Corpus, Plan]:
+    train, test = ([example for example in examples if example.source == split] for split in ("train", "test"))
+    corpus = Corpus(train + test, "subject")
+    return corpus, fixed_split(corpus, len(train))
+
+
+def accuracy(corpus: Corpus, method: str, plan: Plan) -> float:
+    return float(evaluate(corpus, method, plan).right.mean())
+
+
+def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    click.echo(f"\n{title}")
+    echo_table(([f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row] for row in rows), header)

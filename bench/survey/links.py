@@ -1,0 +1,56 @@
+"""What links add on WebKB, holding out a university at a time: for whole pages, and for ones known only by address."""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from bench.survey.corpora import Corpora, show
+from pagegrove.learn.arrays import Table
+from pagegrove.learn.committee import train
+from pagegrove.learn.fitted.neighbours import link_matrix
+from pagegrove.learn.measures import Tally
+from pagegrove.learn.method import parse_method
+from pagegrove.library.training.corpus import Corpus
+from pagegrove.library.training.evaluation import cross_validation
+from pagegrove.page import read_page
+
+EXTRAS = (
+    "",
+    "+anchors",
+    "+extended-anchors",
+    "+neighbours-bayes",
+    "+neighbours-bayes:0.2",
+    "+neighbours-similarity",
+    "+anchors+neighbours-bayes:0.2",
+)
+# The pages of all the other universities, which have no links between them, are only ever trained on.
+NEVER_TESTED = "misc"
+
+
+def run(corpora: Corpora) -> None:
+    examples = corpora.examples("webkb", "genre", "university")
+    whole = Corpus(examples, "genre")
+    thin = Corpus([replace(example, page=read_page(url=example.page.url)) for example in examples], "genre")
+    splits = [split for split in cross_validation(whole, 5).splits if examples[split[1][0]].group != NEVER_TESTED]
+    truth = whole.labels.marks[np.concatenate([test for _, test in splits])]
+    rows = []
+    for extra in EXTRAS:
+        method = parse_method(f"words+svm{extra}")
+        table = whole.table(method)
+        thin_table = Table({**table.blocks, **thin.table(parse_method("words")).blocks})
+        for_whole, for_thin = [], []
+        for rest, test in splits:
+            full, bare = (train(method, t[rest], whole.labels[rest], whole.groups[rest]) for t in (table, thin_table))
+            guesses = full.judge(table[test]).chosen
+            chances = structs.replace(bare, neighbourhood=None).judge(thin_table[test]).probabilities
+            if bare.neighbourhood:
+                # A thin page shows no links of its own, and the pages that link to it are known in full.
+                inward = link_matrix(table[test]).T @ guesses
+                chances = bare.neighbourhood.vote.revise(chances, inward, np.zeros_like(inward))
+            for_whole.append(guesses)
+            for_thin.append(np.eye(truth.shape[1], dtype=bool)[chances.argmax(axis=1)])
+        tallies = [Tally.of(truth, np.vstack(chosen)) for chosen in (for_whole, for_thin)]
+        rows.append([method.text, *(t.means(0.5)["f"] for tally in tallies for t in (tally.pooled(), tally))])
+    header = ["method", "whole: accuracy", "macro F1", "address only: accuracy", "macro F1"]
+    show(f"WebKB, {len(truth):,} pages of {len(splits)} universities", header, rows)

@@ -1,0 +1,116 @@
+"""A trained model in use: it gives the kinds of label that it learned, and the shipped model gives the rest."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pagegrove.errors import BadInputError
+from pagegrove.features.words import page_words
+from pagegrove.learn.arrays import Table, common_parent
+from pagegrove.learn.fitted.committee import Verdicts
+from pagegrove.model import Guess, Model, Reading, shipped_model
+from pagegrove.model.custom import file
+from pagegrove.model.custom.blocks import blocks
+from pagegrove.page import Page, read_page
+
+WORDS_TRIED = 60
+MOST_REASONS = 8
+_log = logging.getLogger(__name__)
+
+
+class TrainedModel(Model):
+    def __init__(self, trained: file.Trained, path: Path) -> None:
+        super().__init__(shipped_model().weights)
+        self._path = path
+        self._committees = {kind: c for kind, c in (("subject", trained.subject), ("genre", trained.genre)) if c}
+        self._blends = {kind: committee.blend for kind, committee in self._committees.items()}
+        if trained.shipped_version != self.version:
+            self._do_without_shipped()
+        with path.open("rb") as content:
+            self.version += "+" + hashlib.file_digest(content, "sha256").hexdigest()[:12]
+        if trained.genre:
+            self.genres = ["/".join(path) for path in trained.genre.paths]
+        if trained.subject:
+            lineages = [[path[: depth + 1] for depth in range(len(path))] for path in trained.subject.paths]
+            self.subjects = sorted({path for lineage in lineages for path in lineage})
+            numbers = {path: number for number, path in enumerate(self.subjects)}
+            pairs = [(category, numbers[path]) for category, lineage in enumerate(lineages) for path in lineage]
+            self._categories, self._ancestors = np.array(pairs).T
+
+    def _do_without_shipped(self) -> None:
+        """Members that read an earlier release's embedding would misread this one's, so the others decide alone."""
+        advice = f"The model {self._path} was trained with another release of Pagegrove. Train it again"
+        for kind, committee in self._committees.items():
+            if not committee.spare:
+                raise BadInputError(f"{advice}: its method reads that release's embedding.")
+            self._blends[kind] = committee.spare
+        if any(not blend.weights.all() for blend in self._blends.values()):
+            _log.warning("%s for its full accuracy.", advice)
+
+    def read(self, page: Page) -> Reading:
+        reading = shipped_model().read(page)
+        if "genre" in self._committees:
+            scores, margins, _ = (part[0] for part in self._judge("genre", [page]))
+            best = int(margins.argmax())
+            reading = replace(
+                reading,
+                genre_scores=scores.astype(np.float32),
+                genre=self.genres[best],
+                genre_confidence=float(scores[best]),
+            )
+        return self._with_subject(page, reading) if "subject" in self._committees else reading
+
+    def _with_subject(self, page: Page, reading: Reading) -> Reading:
+        paths = self._committees["subject"].paths
+        probabilities, margins, chosen = (part[0] for part in self._judge("subject", [page]))
+        scores = np.minimum(np.bincount(self._ancestors, probabilities[self._categories]), 1).astype(np.float32)
+        # Where the method cannot tell categories apart at all, the answer is what they have in common.
+        best = np.flatnonzero(margins == margins.max())
+        path = common_parent([paths[category] for category in best]) if len(reading.terms.ids) else ()
+        others = [paths[category][-1] for category in np.flatnonzero(chosen) if category not in best]
+        subject = Guess(path, min(float(probabilities[best].sum()), 1) if path else 0.0)
+        return replace(reading, subject_scores=scores, subject=subject, phrases=[*others, *reading.phrases])
+
+    def explain(self, page: Page, reading: Reading) -> dict[str, Any]:
+        reasons = super().explain(page, reading)
+        for kind in self._committees:
+            reasons[kind] |= {"phrases": self._telling_words(kind, page), "traits": []}
+        return reasons
+
+    def _telling_words(self, kind: str, page: Page) -> list[str]:
+        """Those without which the answer is least likely, which can be asked of any method."""
+        found = page_words(page)
+        words = [*dict.fromkeys(found.tokens[at] for at in np.flatnonzero(found.is_content))][:WORDS_TRIED]
+        verdicts = self._judge(kind, [page, *(_without(word, page) for word in words)])
+        whole, *without = verdicts.probabilities[:, verdicts.margins[0].argmax()]
+        return [word for left, word in sorted(zip(without, words, strict=True)) if left < whole][:MOST_REASONS]
+
+    def _judge(self, kind: str, pages: Sequence[Page]) -> Verdicts:
+        committee, blend = self._committees[kind], self._blends[kind]
+        try:
+            with np.errstate(all="ignore"):
+                verdicts = committee.judge(Table(blocks(committee.blocks(blend), pages)), blend)
+        except file.FAULTS as error:
+            raise file.damaged(self._path) from error
+        if verdicts.margins.shape != (len(pages), len(committee.paths)) or not np.isfinite(verdicts.margins).all():
+            raise file.damaged(self._path)
+        return verdicts
+
+
+def load_model(path: Path) -> Model:
+    model = TrainedModel(file.read(path), path)
+    # Arrays that do not fit each other show at once, and not on some later page.
+    model.read(read_page(title="A first page"))
+    return model
+
+
+def _without(word: str, page: Page) -> Page:
+    pattern = re.compile(rf"(?<![a-z]){re.escape(word)}(?![a-z])", re.IGNORECASE)
+    regions = {region: pattern.sub("", text) for region, text in page.regions.items()}
+    return replace(page, title=pattern.sub("", page.title), text=pattern.sub("", page.text), regions=regions)
