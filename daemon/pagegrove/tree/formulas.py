@@ -41,7 +41,7 @@ def subtree_weights(page_counts: Floats) -> Floats:
 
 
 def uniqueness(in_nodes: Floats, weights: Floats, in_parent: Floats) -> Floats:
-    """R(w|node) for sibling nodes: 1 where the parent has a feature from that node alone (Choi and Peng 2004, eq. 4)."""
+    """R(w|node) of siblings: 1 where the parent has a feature from that node alone (Choi and Peng 2004, eq. 4)."""
     return _ratio(in_nodes * weights[:, None], in_parent)
 
 

@@ -1,0 +1,84 @@
+"""`pagegrove category`"""
+
+import click
+
+from pagegrove.cli.correct import echo_edit
+from pagegrove.cli.opening import json_option, open_library
+
+category_argument = click.argument("category")
+
+
+@click.group()
+def command() -> None:
+    """Create, rename, move, merge, hide or delete a category.
+
+    Name a category by its path, such as Games/Puzzles, or by its name alone if no other has it.
+    """
+
+
+@command.command()
+@click.argument("path")
+@json_option
+def create(path: str, as_json: bool) -> None:
+    """Create the category at PATH, counted from the top of the tree."""
+    with open_library() as library:
+        echo_edit(library.grove.edits.create(path.strip("/ ").split("/")), as_json)
+
+
+@command.command()
+@category_argument
+@click.argument("name")
+@json_option
+def rename(category: str, name: str, as_json: bool) -> None:
+    """Give CATEGORY a new NAME."""
+    with open_library() as library:
+        echo_edit(library.grove.edits.update(library.grove.resolve(category), name=name), as_json)
+
+
+@command.command()
+@category_argument
+@click.argument("parent")
+@json_option
+def move(category: str, parent: str, as_json: bool) -> None:
+    """Move CATEGORY under PARENT, or to the top if PARENT is /."""
+    with open_library() as library:
+        grove = library.grove
+        target = None if parent == "/" else grove.resolve(parent)
+        echo_edit(grove.edits.update(grove.resolve(category), parent=target), as_json)
+
+
+@command.command()
+@category_argument
+@click.argument("into")
+@json_option
+def merge(category: str, into: str, as_json: bool) -> None:
+    """Merge CATEGORY into another, with its pages and children."""
+    with open_library() as library:
+        echo_edit(library.grove.edits.merge(library.grove.resolve(category), library.grove.resolve(into)), as_json)
+
+
+@command.command()
+@category_argument
+@json_option
+def hide(category: str, as_json: bool) -> None:
+    """Keep the classifier from using CATEGORY. Pages that you filed there stay."""
+    with open_library() as library:
+        echo_edit(library.grove.edits.update(library.grove.resolve(category), hidden=True), as_json)
+
+
+@command.command()
+@category_argument
+@json_option
+def unhide(category: str, as_json: bool) -> None:
+    """Let the classifier use CATEGORY again."""
+    with open_library() as library:
+        echo_edit(library.grove.edits.update(library.grove.resolve(category), hidden=False), as_json)
+
+
+@command.command()
+@category_argument
+@json_option
+def delete(category: str, as_json: bool) -> None:
+    """Delete CATEGORY and those below it. No page is deleted."""
+    with open_library() as library:
+        echo_edit(library.grove.edits.delete(library.grove.resolve(category)), as_json)

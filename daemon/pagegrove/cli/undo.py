@@ -1,0 +1,18 @@
+"""`pagegrove undo`"""
+
+import click
+
+from pagegrove.cli.opening import json_option, open_library
+from pagegrove.cli.terminal import echo_json, plain
+
+
+@click.command()
+@json_option
+def command(as_json: bool) -> None:
+    """Take back the latest correction or change to the tree. Run it again for the one before."""
+    with open_library() as library:
+        edit = library.grove.edits.undo()
+    if as_json:
+        echo_json(edit)
+    else:
+        click.echo(plain(f"Undone: {edit['description']}."))

@@ -1,0 +1,181 @@
+"""A page's labels: the model's guess, unless the user's examples or the grown categories know better."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from pagegrove.library.grove import sketching
+from pagegrove.library.grove.memory import Memory
+from pagegrove.model import Reading
+from pagegrove.page import Page
+from pagegrove.profile import categories
+from pagegrove.profile.categories import IN_LIST, column
+from pagegrove.tree.filing import MOST_EXAMPLES, Filer, Kind, Match, Shelf
+from pagegrove.tree.sketch import Sketch
+from pagegrove.tree.structure import Path, Tree
+
+if TYPE_CHECKING:
+    from pagegrove.library import Library
+
+NO_SUBJECT = 0
+"""The key of the shelf of pages that the user says have no subject."""
+USER_HEAD_START = 1.0
+"""The user's examples outweigh the tree's own, in log-odds."""
+RECENT = 200
+THIN_TEXT = 400
+UNSURE = 0.5
+SURE = 0.9
+MOST_LINKS = 40
+
+
+class Evidence(NamedTuple):
+    """All that a page's labels are worked out from."""
+
+    subject: Path
+    subject_confidence: float
+    genre: str
+    genre_confidence: float
+    about: Sketch
+    kind: Sketch
+
+    def pack(self) -> tuple[str, bytes, bytes]:
+        return json.dumps(self[:4]), self.about.pack(), self.kind.pack()
+
+    @classmethod
+    def unpack(cls, guess: str, about: bytes, kind: bytes) -> Self:
+        subject, subject_confidence, genre, genre_confidence = json.loads(guess)
+        sketches = Sketch.unpack(about), Sketch.unpack(kind)
+        return cls(tuple(subject), subject_confidence, genre, genre_confidence, *sketches)
+
+
+class Label(NamedTuple):
+    category: int | None
+    subject: Path
+    subject_confidence: float
+    genre: str
+    genre_confidence: float
+    evidence: Evidence
+
+
+class Labeller:
+    """The shelves of a profile, kept level with it. Every method is called inside a transaction."""
+
+    def __init__(self, library: "Library", memory: Memory) -> None:
+        self._library = library
+        self._memory = memory
+        self._start_over(Tree())
+
+    def evidence(self, page: Page, reading: Reading) -> Evidence:
+        model = self._library.model
+        guess = reading.subject.path, float(reading.subject.confidence), reading.genre, float(reading.genre_confidence)
+        return Evidence(
+            *guess, sketching.sketch_page(model, page, reading), sketching.sketch_kind(model, page, reading)
+        )
+
+    def stored(self, db: Connection, page_ids: Iterable[int]) -> Iterator[tuple[int, Evidence]]:
+        for page_id in page_ids:
+            if row := db.execute("SELECT guess, subject, genre FROM sketches WHERE page_id = ?", (page_id,)).fetchone():
+                yield page_id, Evidence.unpack(*row)
+
+    def label(self, db: Connection, page: Page, evidence: Evidence, *, subject: bool, genre: bool) -> Label:
+        category, path, confidence = self.subject(db, evidence, page) if subject else (None, (), 0.0)
+        kind = self.genre(db, evidence) if genre else (evidence.genre, evidence.genre_confidence)
+        return Label(category, path, confidence, *kind, evidence)
+
+    def subject(self, db: Connection, evidence: Evidence, page: Page | None = None) -> tuple[int | None, Path, float]:
+        """Category, path and confidence. For a subject that the tree lacks, the path goes on below the category."""
+        match = self.match(db, evidence, "subject") or (page and self.linked(db, page, evidence))
+        home, rest = self._tree.home(evidence.subject)
+        if not match:
+            return home, self._tree.path(home) + rest, evidence.subject_confidence
+        category = match.key or None
+        confidence = max(match.probability, evidence.subject_confidence if category == home else 0)
+        return category, self._tree.path(category), confidence
+
+    def genre(self, db: Connection, evidence: Evidence) -> tuple[str, float]:
+        match = self.match(db, evidence, "genre")
+        if not match:
+            return evidence.genre, evidence.genre_confidence
+        return match.key, max(match.probability, evidence.genre_confidence if match.key == evidence.genre else 0)
+
+    def match(self, db: Connection, evidence: Evidence, kind: Kind) -> Match[Any] | None:
+        """The best shelf, if the page is more likely to belong on one than on none."""
+        matches = (
+            self.subject_matches(db, evidence.about) if kind == "subject" else self.genre_matches(db, evidence.kind)
+        )
+        return matches[0] if sum(match.probability for match in matches) > 0.5 else None
+
+    def subject_matches(self, db: Connection, sketch: Sketch) -> list[Match[int]]:
+        tree = self._level_tree(db)
+        self._subjects_seen, changed = categories.changes_since(db, "subject", self._subjects_seen)
+        if changed:
+            self.subjects.update({key: self._subject_shelf(db, key, len(sketch.vector)) for key in changed})
+        if not self.subjects.shelves:
+            return []
+        return self.subjects.rank(
+            sketch, prior=self._prior(db), allowed=lambda key: tree.visible(key or None) == (key or None)
+        )
+
+    def genre_matches(self, db: Connection, sketch: Sketch) -> list[Match[str]]:
+        self._level_tree(db)
+        self._genres_seen, changed = categories.changes_since(db, "genre", self._genres_seen)
+        if changed:
+            self.genres.update({genre: _genre_shelf(db, genre, len(sketch.vector)) for genre in changed})
+        return self.genres.rank(sketch)
+
+    def linked(self, db: Connection, page: Page, evidence: Evidence) -> Match[int] | None:
+        """The category that a thin page's links lead into, where the model is unsure and the links agree."""
+        if len(page.text) > THIN_TEXT or (evidence.subject and evidence.subject_confidence > UNSURE):
+            return None
+        if not page.content_links or (evidence.genre in ("login", "error") and evidence.genre_confidence > SURE):
+            return None
+        links = [link.href for link in page.content_links[:MOST_LINKS]]
+        ids = set(self._library.pages.ids_of(links, base=page.url)) - set(self._library.pages.ids_of([page.url]))
+        tree = self._level_tree(db)
+        votes: Counter[int] = Counter()
+        for category in column(db, f"SELECT category_id FROM pages WHERE id {IN_LIST}", ids):
+            votes.update(tree.lineage(tree.visible(category)))
+        # One vote more than there are pages is counted against, so that a single link decides nothing.
+        shares = [Match(category, count / (len(ids) + 1)) for category, count in votes.items()]
+        agreed = [match for match in shares if match.probability > UNSURE]
+        return max(agreed, key=lambda match: len(tree.lineage(match.key)), default=None)
+
+    def _level_tree(self, db: Connection) -> Tree:
+        if (tree := self._memory.tree(db)) is not self._tree:
+            self._start_over(tree)
+        return tree
+
+    def _start_over(self, tree: Tree) -> None:
+        self._tree = tree
+        self.subjects: Filer[int] = Filer("subject")
+        self.genres: Filer[str] = Filer("genre")
+        self._subjects_seen = self._genres_seen = 0
+
+    def _subject_shelf(self, db: Connection, key: int, dimensions: int) -> Shelf | None:
+        category = self._tree.categories.get(key)
+        if not category and key != NO_SUBJECT:
+            return None
+        filed = categories.filed_by_user(db, key or None, MOST_EXAMPLES)
+        examples = _unpack(filed + categories.founders(db, key, MOST_EXAMPLES - len(filed)), dimensions)
+        if not examples:
+            return None
+        name = sketching.sketch_name(self._library.model, category.name if category else "")
+        return Shelf.of(name, examples, head_start=USER_HEAD_START if filed else 0)
+
+    def _prior(self, db: Connection) -> float:
+        """Someone who has filed nearly all their recent pages themselves probably has a place for the next one too."""
+        filed = categories.lately_filed(db, RECENT)
+        return -math.log(1 - 0.98 * filed / RECENT)
+
+
+def _genre_shelf(db: Connection, genre: str, dimensions: int) -> Shelf | None:
+    examples = _unpack(categories.given_genre(db, genre, MOST_EXAMPLES), dimensions)
+    return Shelf.of(sketching.sketch_genre_name(genre), examples) if examples else None
+
+
+def _unpack(packed: list[bytes], dimensions: int) -> list[Sketch]:
+    """Less any sketch that an earlier model made and that has not been replaced yet."""
+    return [sketch for sketch in map(Sketch.unpack, packed) if len(sketch.vector) == dimensions]

@@ -1,0 +1,160 @@
+"""Naming a group of pages with one to three of their own words."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from pagegrove.features.lexicon import lexicon
+from pagegrove.features.terms import is_stop, rarity, stem, words
+from pagegrove.features.tokens import BREAKS, UNSPACED, runs
+from pagegrove.features.words import read_words
+from pagegrove.page import Region
+from pagegrove.page.address import address_words, site_of
+from pagegrove.tree.sketch import Vector, unit
+
+MOST_PAGES = 60
+TEXT_READ = 2000
+LONGEST_NAME = 3
+CANDIDATES = 40
+LEAST_COVERAGE = 0.12
+"""The share of the pages that must use a name."""
+LEAST_SUPPORT = 0.09
+"""Coverage times fit: a name that few pages use must mean just what they mean."""
+TEMPLATE_SHARE = 0.4
+"""A line on this share of one site's pages is its template."""
+
+_CLAUSES = re.compile(rf"[{BREAKS}](?=\s|$)|[\n。！？|,，、()\[\]\"“”]| [-/] ")
+_FILE_ENDING = re.compile(r"(?<=\w)\.[a-z]{1,3}\b")
+
+Stems = tuple[str, ...]
+
+
+class Text(NamedTuple):
+    url: str
+    title: str
+    text: str
+
+
+class Name(NamedTuple):
+    name: str
+    fit: float
+    """The cosine between the name and the pages."""
+    score: float
+
+
+class Naming(NamedTuple):
+    names: list[Name]
+    """Best first. None where the pages share nothing but a template."""
+    centre: Vector
+
+
+def stems(name: str) -> Stems:
+    return tuple(stem(word) for word in words(name) if not is_stop(word, "en"))
+
+
+@dataclass
+class _Phrase:
+    """The uses of one sequence of stems."""
+
+    pages: int = 0
+    weight: float = 0
+    spellings: Counter[str] = field(default_factory=Counter)
+    as_noun: Counter[str] = field(default_factory=Counter)
+    """In lower case, the uses with no content word after them, which an adjective seldom has."""
+
+
+def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
+    """Names that many of the pages use, that few pages at large do, and that mean what the pages mean."""
+    pages = _without_templates(texts[:MOST_PAGES])
+    centre = unit(np.sum([embed(" ".join([*title, *title, *body])) for title, body in pages], axis=0))
+    phrases: dict[Stems, _Phrase] = defaultdict(_Phrase)
+    for text, (title, body) in zip(texts, pages, strict=False):
+        language = read_words({Region.BODY: " ".join([*title, *body])}).language
+        in_address = {(stem(word),) for word in words(address_words(text.url).partition("\n")[2])}
+        in_title, in_body = (Counter(_note_phrases(clauses, language, phrases)) for clauses in (title, body))
+        for key in {*in_title, *in_body, *in_address}:
+            phrases[key].pages += 1
+            phrases[key].weight += (key in in_title) + math.sqrt(math.log2(1 + (in_body[key] or 1)))
+
+    fewest = max(3, LEAST_COVERAGE * len(pages))
+    common = {key: phrase for key, phrase in phrases.items() if phrase.pages >= fewest and phrase.spellings}
+    salience = {key: phrase.weight / len(pages) * _specificity(key) for key, phrase in common.items()}
+
+    @cache
+    def fit(key: Stems) -> float:
+        return max(float(embed(_spell(common[key])) @ centre), 0.0)
+
+    names: dict[Stems, Name] = {}
+    for key in sorted(common, key=lambda key: (-salience[key], key))[:CANDIDATES]:
+        whole, coverage = _completed(key, common, fit), common[key].pages / len(pages)
+        if whole not in names and coverage * fit(whole) > LEAST_SUPPORT:
+            nounlike = min(1, 0.4 + 2 * common[whole].as_noun.total() / common[whole].spellings.total())
+            names[whole] = Name(_spell(common[whole]), fit(whole), salience[key] * nounlike * fit(whole) ** 1.5)
+    return Naming(sorted(names.values(), key=lambda name: -name.score), centre)
+
+
+def _without_templates(texts: Sequence[Text]) -> list[tuple[list[str], list[str]]]:
+    """The clauses of each page's title and text, less those that its site repeats."""
+    pages = [(site_of(url), _clauses(title), _clauses(text[:TEXT_READ])) for url, title, text in texts]
+    of_site = Counter(site for site, _, _ in pages)
+    repeats = Counter((site, clause) for site, title, body in pages for clause in {*title, *body})
+
+    def own(site: str, clauses: list[str]) -> list[str]:
+        return [clause for clause in clauses if repeats[site, clause] < max(3, TEMPLATE_SHARE * of_site[site])]
+
+    return [(own(site, title), own(site, body)) for site, title, body in pages]
+
+
+def _clauses(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, _CLAUSES.split(_FILE_ENDING.sub("", text)))))
+
+
+def _note_phrases(clauses: list[str], language: str, phrases: dict[Stems, _Phrase]) -> Iterator[Stems]:
+    """Every run of up to three content words."""
+    for clause in clauses:
+        unspaced = bool(UNSPACED.search(clause))
+        tokens = lexicon().split_unspaced(runs(clause)) if unspaced else runs(clause)
+        groups = groupby(tokens, lambda word: word.isdigit() or is_stop(word.lower(), language))
+        for run in (list(group) for unusable, group in groups if not unusable):
+            stemmed = tuple(stem(word.lower()) for word in run)
+            for start in range(len(run)):
+                for end in range(start + 1, min(start + LONGEST_NAME, len(run)) + 1):
+                    spelling, phrase = ("" if unspaced else " ").join(run[start:end]), phrases[stemmed[start:end]]
+                    phrase.spellings[spelling] += 1
+                    phrase.as_noun[spelling.lower()] += end == len(run) and not spelling.endswith(("ed", "ly"))
+                    yield stemmed[start:end]
+
+
+def _specificity(key: Stems) -> float:
+    """Everyday words say little, and a phrase more than its words."""
+    return float(min(max(map(rarity, key)), 6.0) + (len(key) - 1) / 2) ** 1.5
+
+
+def _completed(key: Stems, common: dict[Stems, _Phrase], fit: Callable[[Stems], float]) -> Stems:
+    """The longer phrase that this one is usually part of ("Raspberry Pi"), or often and to the better."""
+    longer = [other for other in common if key in (other[1:], other[:-1])]
+    if best := max(longer, key=lambda other: common[other].spellings.total(), default=None):
+        share = common[best].spellings.total() / common[key].spellings.total()
+        if share > 0.7 or (share > 0.25 and fit(best) > fit(key) + 0.01):
+            return _completed(best, common, fit)
+    return key
+
+
+def _spell(phrase: _Phrase) -> str:
+    """The usual noun, or its plural if that is used too; in its own capitals if it has any, as "eBPF" has."""
+    forms: Counter[str] = Counter()
+    for spelling, count in phrase.spellings.items():
+        forms[spelling.lower()] += count
+    usual = max(forms, key=lambda form: phrase.as_noun[form] + forms[form] / 10)
+    plurals = f"{usual}s", f"{usual}es", f"{usual.removesuffix('y')}ies"
+    form = next((plural for plural in plurals if forms[plural] >= max(2, forms[usual] / 6)), usual)
+    capitalised = (text for text, _ in phrase.spellings.most_common() if text.lower() == form != text)
+    written = next((text for text in capitalised if phrase.spellings[text] >= forms[form] / 5), form)
+    return " ".join(word.capitalize() if word.islower() else word for word in written.split(" "))
