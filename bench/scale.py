@@ -18,8 +18,14 @@ import numpy as np
 import psutil
 
 from bench.privacy import rows
-from pagegrove.library import Library
+from pagegrove.library import Library, storing
+from pagegrove.library.grove.growth import GROWN_THROUGH
+from pagegrove.library.grove.labels import Label
+from pagegrove.library.labelling import Capture
+from pagegrove.library.shapes import PageIn
+from pagegrove.model import Reading
 from pagegrove.page import read_page
+from pagegrove.profile import words
 from tests.daemon import Daemon
 
 Json = dict[str, Any]
@@ -38,6 +44,7 @@ QUERIES = (
     *("subject:Programming -python", "tag:news", "site:com is:uncertain", "日本", "best running shoes for winter"),
 )
 VISITS = 400
+BATCH = 1000
 YEARS = 3 * 365 * 86_400
 
 
@@ -60,16 +67,42 @@ class Corpus:
             own = " ".join("".join(chance.choices("aeioubdgklmnprst", k=7)) for _ in range(5))
             yield {
                 "url": url.replace("://", f"://s{number % 7}.", 1).partition("?")[0] + f"?n={number}",
+                "original": url,
                 "title": f"{title} {number}",
                 "text": "\n".join([own, *chance.sample(paragraphs, len(paragraphs))]),
                 "visited_at": time.time() - chance.random() * YEARS,
             }
 
 
+class Variant(Capture):
+    """Borrows the reading of the page that it was made from, without which filling would take several times as long."""
+
+    original: Capture
+
+    def read(self) -> Reading:
+        return self.original.reading
+
+
 def fill(home: Path, corpus: Corpus, size: int) -> None:
+    """The tree grows from the last thousand pages, which are added as any others would be."""
     with Library.open(home) as library:
         held = library.status()["pages"]
-        for _ in library.pages.add(itertools.islice(corpus.pages(held), max(0, size - held))):
+        pages = itertools.islice(corpus.pages(held), max(0, size - held))
+        originals: dict[str, tuple[Capture, Label]] = {}
+        for _ in range((size - held) // BATCH - 1):
+            with library.profile.write() as db:
+                for page in itertools.islice(pages, BATCH):
+                    variant = Variant(library, PageIn(url=page["url"], title=page["title"], text=page["text"]))
+                    if page["original"] not in originals:
+                        capture = Capture(library, variant.given)
+                        originals[page["original"]] = capture, capture.label()
+                    variant.original, label = originals[page["original"]]
+                    change = storing.Change(variant.address.key, None, variant.columns(label), (variant, label))
+                    page_id = storing.write(library, db, change, page["visited_at"])
+                    storing.record_visit(db, page_id, page["visited_at"], "script")
+                words.catch_up(db)
+                library.profile.set_fact(GROWN_THROUGH, page_id)
+        for _ in library.pages.add(pages):
             pass
 
 

@@ -29,6 +29,7 @@ from pagegrove.profile import words
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
+    from pagegrove.library.grove.labels import Label
 
 _BATCH_LINES = 500
 _BATCH_SECONDS = 0.5
@@ -90,6 +91,15 @@ def _batches(library: Library, pages: Iterable[object]) -> Iterator[list[tuple[i
         yield batch
 
 
+class _LineCapture(Capture):
+    given: RecordIn
+
+    def label(self) -> Label:
+        """A label that the user gave is not worked out."""
+        given = self.given
+        return self._library.grove.label(self.page, self.reading, subject=not given.is_filed, genre=not given.has_genre)
+
+
 class _Line:
     """One line, checked and read."""
 
@@ -111,7 +121,7 @@ class _Line:
         seen = (past_seconds(record.first_seen, "first_seen"), past_seconds(record.last_seen, "last_seen"))
         self._seen = [at for at in (*seen, *(at for at, _ in self._visits)) if at is not None]
         self._captured = past_seconds(record.captured, "captured") or max(self._seen, default=now())
-        self._capture = Capture(library, record)
+        self._capture = _LineCapture(library, record)
         if storing.may_replace(stored_row(library, self._capture), self._capture, self._captured):
             self._capture.read()
 
@@ -151,13 +161,13 @@ class _Line:
         """The user's own word. Tags and notes join those that the page has."""
         record, grove = self._record, self._library.grove
         columns: Json = {}
-        if record.subject is not None and record.subject != "" and record.subject_by != "model":
-            names = record.subject.split("/") if isinstance(record.subject, str) else record.subject
+        if record.is_filed:
+            names = record.subject.split("/") if isinstance(record.subject, str) else record.subject or []
             category = grove.ensure(tuple(map(storable, names)))
             columns |= {"category_id": category, "subject_confidence": 1.0, "subject_by": "user"}
-        if record.genre and record.genre_by != "model":
+        if record.has_genre:
             columns |= {
-                "genre": grove.ensure_genre(storable(record.genre)),
+                "genre": grove.ensure_genre(storable(record.genre or "")),
                 "genre_confidence": 1.0,
                 "genre_by": "user",
             }

@@ -75,6 +75,15 @@ class RecordIn(PageIn):
     visited_at: Moment | None = None
     visited: list[PastVisit] | None = None
 
+    @property
+    def is_filed(self) -> bool:
+        """Whether the subject is the user's own; an empty list then says that the page has none."""
+        return self.subject not in (None, "") and self.subject_by != "model"
+
+    @property
+    def has_genre(self) -> bool:
+        return bool(self.genre) and self.genre_by != "model"
+
 
 def parse(given: object, shape: type[T], what: str) -> T:
     try:

@@ -9,11 +9,12 @@ from functools import cache
 from urllib.parse import unquote
 
 from pagegrove.page import Page, Region
-from pagegrove.privacy.lists import entries, pattern
+from pagegrove.privacy.lists import entries, lines, pattern
 
 PRIVATE_FROM = 3
 _PRIVATE_FROM_TITLE_ALONE = 2
 _LONGEST_LABEL = 40
+_ORNAMENTS = " .!:>»›→[]|"
 _SEARCHED_HTML = 1_000_000
 _SHORTEST_ARTICLE = 1500
 _TITLE_PARTS = re.compile(r"\s[-|–—·•»›‹:/<>]+\s|[|｜\n]|: ")
@@ -27,12 +28,15 @@ def looks_private(page: Page, html: str, genre: str) -> bool:
 
 def signs(page: Page, html: str, genre: str) -> dict[str, int]:
     """What speaks for a page being private, and with a negative weight what speaks against."""
-    if any(f"{name}={value.lower()}" in _list("private_meta") for name, value in page.meta.items()):
+    declarations = (entry.split("=") for entry in _list("private_meta"))
+    if any(page.meta.get(name, "").lower() == value for name, value in declarations):
         return {"declares itself private": 10}
+    texts = (*(link.text for link in page.links), *page.buttons)
+    # Forums add the user's name: "Logout [ ana ]".
     labels = {
-        _bare(label)
-        for label in (*(link.text for link in page.links), *page.buttons)
-        if 0 < len(label) < _LONGEST_LABEL
+        text.lower().partition(" [")[0].partition(" (")[0].strip(_ORNAMENTS)
+        for text in texts
+        if len(text) < _LONGEST_LABEL
     }
     signs_out = _offers_sign_out(page, labels)
     found = {"address": _address_weight(page.url), "title": _title_weight(page)}
@@ -66,12 +70,11 @@ def signs(page: Page, html: str, genre: str) -> dict[str, int]:
 
 
 def _offers_sign_out(page: Page, labels: set[str]) -> bool:
-    if any(page.meta.get(name) for name in _list("user_meta")):
+    if any(page.meta.get(name) for name in _list("user_meta")) or not labels.isdisjoint(_list("sign_out")):
         return True
-    if not labels.isdisjoint(_list("sign_out")) or any(label.startswith(_sign_out_starts()) for label in labels):
-        return True
-    hrefs = "\n".join(link.href[:200] for link in page.links if len(link.text) < _LONGEST_LABEL).lower()
-    return bool(pattern("signed_in", "sign_out_addresses").search(hrefs))
+    hrefs = "\n".join([link.href for link in page.links]).lower()
+    # One by one, because a pattern that begins with plain letters is found many times faster.
+    return any(re.search(address, hrefs) for address in lines("signed_in", "sign_out_addresses"))
 
 
 def _address_weight(url: str) -> int:
@@ -89,7 +92,7 @@ def _address_weight(url: str) -> int:
 
 def _title_weight(page: Page) -> int:
     parts = [part.strip() for part in _TITLE_PARTS.split(f"{page.title}\n{page.regions.get(Region.H1, '')}".lower())]
-    bare = {_bare(_NUMBER.sub("", part[:80])) for part in parts}
+    bare = {_NUMBER.sub("", part[:80]).strip(_ORNAMENTS) for part in parts}
     if not bare.isdisjoint(_list("private_titles")) or any(
         map(pattern("signed_in", "private_title_starts").match, parts)
     ):
@@ -97,18 +100,8 @@ def _title_weight(page: Page) -> int:
     return int(not bare.isdisjoint(_list("doubtful_titles")))
 
 
-def _bare(label: str) -> str:
-    return label.lower().strip(" .!:>»›→[]|").replace("’", "'")
-
-
 def _list(name: str) -> frozenset[str]:
     return entries("signed_in", name)
-
-
-@cache
-def _sign_out_starts() -> tuple[str, ...]:
-    """Forums add the user's name: "Logout [ ana ]"."""
-    return tuple(f"{label} {bracket}" for label in _list("sign_out") for bracket in "[(")
 
 
 @cache

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-TEXT_BYTES = 6000
+TEXT_BYTES = 5000
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL that takes any number of ids, as one parameter made by `listed`."""
 
