@@ -43,11 +43,10 @@ export async function forget(what) {
  */
 export async function forgetTab(page) {
   const state = await tabState(page.tabId);
-  // What a signed-in page left is stored under its site's address.
-  const stored = state?.status === "answered" ? [state.answer.url] : [];
-  const what = { urls: [page.url, ...stored] };
-  await purge(what);
-  await submit({ path: "/v1/forget", body: what });
+  // What a signed-in page left has no address of its own.
+  const stub = state?.status === "answered" && state.answer.private && state.answer.id;
+  await purge({ urls: [page.url] });
+  await submit({ path: "/v1/forget", body: stub ? { ids: [stub] } : { urls: [page.url] } });
   await setTab(page, { status: "refused", reason: "forgotten" });
   await relabelTabs();
 }
@@ -88,7 +87,9 @@ export async function refresh() {
 
 /** Give each tab its page's present labels, or none if the page is gone. */
 export async function relabelTabs() {
-  const kept = (await allTabStates()).flatMap((state) => (state.status === "answered" && state.answer.id ? state : []));
+  const kept = (await allTabStates()).flatMap((state) =>
+    state.status === "answered" && state.answer.id && !state.answer.private ? state : [],
+  );
   if (!kept.length) return;
   const found = await daemon
     .post("/v1/pages/lookup", { urls: kept.map(({ answer }) => answer.url) })

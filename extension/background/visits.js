@@ -83,7 +83,7 @@ export async function captureTab(tabId) {
   await setTab({ tabId, url }, { status: "reading", fromPrivate: false });
   let isRead = await tell(tabId, { afresh: true });
   if (isRead === undefined) {
-    const files = ["/content/snapshot.js", "/content/capture.js"];
+    const files = ["scrub", "snapshot", "capture"].map((name) => `/content/${name}.js`);
     isRead = await chrome.scripting.executeScript({ target: { tabId }, files }).then(
       () => tell(tabId),
       () => captureShieldedPdf(tabId),

@@ -6,6 +6,7 @@
   const LONGEST_UNREST_MS = 2_000;
   /** With less text than this, a page that has scripts is probably a shell that is still loading. */
   const THIN_CHARACTERS = 200;
+  const LONGEST_SHELL = 20_000;
   const PATIENCE_MS = { thin: 4_000, unchanged: 10_000 };
   /** An app shows another view once this much text, or this share of it, has gone and as much has come. */
   const VIEW_CHANGE = { characters: 200, share: 0.2 };
@@ -15,11 +16,24 @@
   const isFile = /^(?:image\/|video\/|audio\/|application\/pdf$)/.test(document.contentType);
   const isReadable = isFile || /^(?:text\/html|application\/xhtml\+xml|text\/plain)$/.test(document.contentType);
 
-  /** @typedef {{title: string, texts: Set<string>, excluded?: boolean}} View */
+  /** @typedef {{title: string, html: string, excluded?: boolean}} View */
+  /**
+   * @typedef {object} Visit
+   * @property {string} address
+   * @property {"asking" | "allowed" | "excluded view" | "refused"} verdict An excluded view of an app that is otherwise
+   *   allowed is sent nowhere. It is read only so that it cannot pass for the next view.
+   * @property {View | Promise<View>} [view] What was shown, once that is known.
+   */
 
-  /** The visit under way. It is replaced when the address changes, which ends the work on it. */
-  let visit = { address: "", allowed: false };
-  /** @type {View | undefined} */
+  /**
+   * The visit under way. It is replaced when the address changes, which ends the work on it.
+   * @type {Visit | undefined}
+   */
+  let visit;
+  /**
+   * What the app showed before this visit.
+   * @type {View | undefined}
+   */
   let lastView;
 
   /**
@@ -63,73 +77,96 @@
     await new Promise((resolve) => window.requestIdleCallback(resolve, { timeout: QUIET_MS }));
   }
 
-  /** @param {Iterable<string>} texts */
-  const size = (texts) => Array.from(texts).reduce((sum, text) => sum + text.length, 0);
+  /** @returns {Promise<View>} */
+  const read = async () => ({ title: document.title, html: await pageSnapshot.ofPage() });
+
+  /** @param {string[]} texts */
+  const size = (texts) => texts.reduce((sum, text) => sum + text.length, 0);
 
   /**
-   * Whether much of the text of `view` is missing from `other`.
-   * @param {View} view
-   * @param {View} other
+   * Whether much of `texts` is missing from `others`.
+   * @param {string[]} texts
+   * @param {string[]} others
    */
-  function hasOwnText(view, other) {
-    const own = size(Array.from(view.texts).filter((text) => !other.texts.has(text)));
-    return own >= Math.min(VIEW_CHANGE.characters, VIEW_CHANGE.share * size(view.texts));
+  function hasOwnText(texts, others) {
+    const shared = new Set(others);
+    const own = size(texts.filter((text) => !shared.has(text)));
+    return own >= Math.min(VIEW_CHANGE.characters, VIEW_CHANGE.share * size(texts));
   }
 
   /**
-   * The page's HTML once it shows what belongs to the address. An app changes its address first and its content
-   * later, or, when it only notes a scroll position or a map's centre there, never: that gives null.
+   * Whether the view belongs to the address. An app changes its address first, and its content later.
+   * @param {View} view
+   * @param {number} waited milliseconds since the address changed
+   */
+  function isReady(view, waited) {
+    const isThin = view.html.length < LONGEST_SHELL && size(htmlScrub.texts(view.html)) < THIN_CHARACTERS;
+    if (isThin && document.scripts.length > 0 && waited < PATIENCE_MS.thin) return false;
+    if (!lastView) return true;
+    const [before, now] = [lastView, view].map(({ html }) => htmlScrub.texts(html));
+    const hasCome = hasOwnText(now, before);
+    if (hasCome && hasOwnText(before, now)) return true;
+    // Some apps hide the old view and keep it. Then only a new title tells of another page.
+    if (lastView.excluded || view.title === lastView.title) return false;
+    return waited > (hasCome ? PATIENCE_MS.thin : PATIENCE_MS.unchanged);
+  }
+
+  /**
+   * The page once it is ready, or nothing if the address only notes a scroll position or the centre of a map.
    * @param {() => boolean} isCurrent
+   * @returns {Promise<View | undefined>}
    */
   async function readWhenReady(isCurrent) {
     const started = performance.now();
     for (let pause = QUIET_MS; ; pause *= 1.5) {
       await settled();
-      if (!isCurrent()) return null;
-      const { html, texts } = await pageSnapshot.ofPage();
-      const view = { title: document.title, texts: new Set(texts) };
+      if (!isCurrent()) return;
       const waited = performance.now() - started;
-      const mayBeShell = document.scripts.length > 0 && size(texts) < THIN_CHARACTERS && waited < PATIENCE_MS.thin;
-      const replaced = !lastView || (hasOwnText(view, lastView) && hasOwnText(lastView, view));
-      if (replaced && !mayBeShell) return { html, view };
-      if (waited > PATIENCE_MS.unchanged) {
-        return view.title === lastView?.title || lastView?.excluded ? null : { html, view };
-      }
+      const view = await read();
+      if (isReady(view, waited)) return view;
+      if (waited > PATIENCE_MS.unchanged) return;
       await sleep(pause);
     }
   }
 
   /** Capture the page, unless this address has been dealt with. */
   async function look() {
-    if (visit.address === address() || !isReadable) return;
-    const current = { address: address(), allowed: false };
+    if (visit?.address === address() || !isReadable) return;
+    const left = visit;
+    /** @type {Visit} */
+    const current = { address: address(), verdict: "asking" };
     const isCurrent = () => visit === current && address() === current.address;
-    visit = current;
     const url = location.href;
+    visit = current;
+    const excluded = left?.verdict === "excluded view";
+    const leftView = left?.view ?? (excluded ? read() : undefined);
+    if (leftView) lastView = { ...(await leftView), excluded };
+
     const { id, siteAllowed } = (await ask("beginVisit", { url })) ?? {};
-    current.allowed = Boolean(id);
+    current.verdict = id ? "allowed" : siteAllowed ? "excluded view" : "refused";
     if (isFile) return id && ask("finishVisit", { id, url });
-    if (!id && !siteAllowed) return;
-    const page = await readWhenReady(isCurrent);
+    if (current.verdict === "refused") return;
+    const view = await readWhenReady(isCurrent);
     if (!isCurrent()) return;
-    // An excluded view of an allowed app is sent nowhere. It is read so that it cannot pass for the next view.
-    if (page) lastView = { ...page.view, excluded: !id };
-    if (id) await (page ? ask("finishVisit", { id, url, html: page.html }) : ask("sameView", { url }));
+    current.view = view;
+    if (id) await (view ? ask("finishVisit", { id, url, html: view.html }) : ask("sameView", { url }));
   }
 
   /** Capture the page as a new visit, whatever was done before. */
   function lookAfresh() {
-    visit = { address: "", allowed: false };
-    lastView = undefined;
+    visit = lastView = undefined;
     look();
   }
 
   /** @param {MouseEvent} event */
   function noteLink(event) {
-    if (!visit.allowed || !event.isTrusted) return;
+    if (!visit || visit.verdict === "refused" || !event.isTrusted) return;
     const path = event.composedPath().filter((target) => target instanceof Element);
     const link = path.find((element) => element instanceof HTMLAnchorElement);
-    if (!link?.protocol.startsWith("http") || path.some(pageSnapshot.isEditable)) return;
+    if (!link?.protocol.startsWith("http")) return;
+    // The user is quicker than the capture, and this is the last moment to see which view is being left.
+    visit.view ??= read();
+    if (visit.verdict !== "allowed" || path.some(pageSnapshot.isEditable)) return;
     const text = pageSnapshot.textOf(link) || link.ariaLabel || link.querySelector("img")?.alt || link.title;
     const around = pageSnapshot.textOf(link.parentElement?.closest("p, li, td, dd, figure, section, div") ?? link);
     const at = around.indexOf(text);
@@ -146,6 +183,10 @@
   }
   window.addEventListener("pageshow", (event) => event.isTrusted && event.persisted && lookAfresh());
   chrome.runtime.onMessage.addListener((message, _sender, reply) => {
+    if (message.type === "lastCapture") {
+      Promise.resolve(visit?.verdict === "allowed" ? visit.view : undefined).then((view) => reply(view?.html));
+      return true;
+    }
     if (message.type !== "look") return;
     if (message.afresh) lookAfresh();
     else look();

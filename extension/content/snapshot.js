@@ -1,142 +1,148 @@
-/** The rendered page as HTML, without what the user typed and without what says nothing of the page. */
+/**
+ * The rendered page as HTML, without what the user typed. The browser serialises most of it, in pieces of bounded size;
+ * only the way down to an editor, a shadow root or the next piece is walked node by node.
+ */
 
-/** @typedef {{html: string, texts: string[]}} Snapshot `texts` is every piece of text that is not hidden */
-
-// biome-ignore lint/correctness/noUnusedVariables: capture.js shares this script's scope
+// biome-ignore lint/correctness/noUnusedVariables: the content scripts share one scope
 const pageSnapshot = (() => {
-  /** The daemon classifies a huge page from its beginning, and one message this long is sent well within a frame. */
-  const MOST_CHARACTERS = 1_500_000;
-  const LONGEST_TEXT = 200_000;
-  const LONGEST_ATTRIBUTE = 2_000;
+  /** The daemon classifies a huge page from its beginning, and a message this long is sent well within a frame. */
+  const MOST_CHARACTERS = 1_000_000;
+  const PIECE = { elements: 2_500, characters: 200_000 };
   const SLICE_MS = 8;
-  const NODES_BETWEEN_CLOCK_READS = 64;
 
-  const names = (/** @type {string} */ list) => new Set(list.split(" "));
-  const DROPPED = names("style template noscript datalist pagegrove-mark");
-  const VOID = names("area base br col embed hr img input link meta source track wbr");
-  const EMPTIED = names("svg textarea output iframe selectedcontent");
-  const BUTTON_TYPES = names("submit button reset");
-  const KEPT_ATTRIBUTES = names(
-    "class id role hidden open itemprop itemtype itemscope typeof property name content href src rel type lang dir " +
-      "alt title datetime placeholder action method for http-equiv autocomplete contenteditable",
-  );
-  const TYPED_STATES = names("aria-valuenow aria-valuetext aria-checked aria-selected");
-  const EDITABLE_ROLES = names("textbox searchbox spinbutton");
   /** Code editors draw their text in plain elements, beside a hidden text area. */
-  const EDITOR_CLASS = /(?:^|\s)(?:monaco-editor|CodeMirror|ace_editor)(?:\s|$)/;
-  const SECRET_META = /csrf|xsrf|token|nonce/i;
-  const INLINE_DATA = /^\s*(?:data|blob|javascript):/i;
-  const STYLED_AWAY = /display:\s*none/i;
-  const MARKUP = /[&<"]/g;
-  /** @type {Record<string, string>} */
-  const ENTITIES = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
-
-  /** @param {string} text */
-  const escaped = (text) => text.replace(MARKUP, (character) => ENTITIES[character]);
+  const EDITABLE =
+    '[contenteditable]:not([contenteditable="false"]), [role="textbox"], [role="searchbox"], [role="spinbutton"], ' +
+    ".monaco-editor, .CodeMirror, .ace_editor";
+  /** What a pattern cannot cut: editors, slots, and the elements that may hold others of their own name. */
+  const NEEDS_WALK = `${EDITABLE}, slot, template, svg svg`;
+  /** No selector finds a shadow root, but most elements cannot have one. */
+  const MAY_HOST =
+    ":not(a, b, br, button, code, em, form, i, img, input, label, li, link, meta, option, script, strong, svg, svg *, td, tr, ul)";
+  const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
 
   /**
-   * An element's start tag, and what its attributes say of its content.
-   * @param {Element} element
-   * @param {string} tag
+   * A property of a node. A form's fields hide the form's own: think of <input name="nextSibling">.
+   * @template {keyof Element} Key
+   * @param {Node} node
+   * @param {Key} key
+   * @returns {Element[Key]}
    */
-  function opening(element, tag) {
-    let html = `<${tag}`;
-    let hidden = false;
-    let editable = Boolean(/** @type {{editContext?: object}} */ (element).editContext);
-    for (const name of element.getAttributeNames()) {
-      if (name === "style") {
-        if (!STYLED_AWAY.test(element.getAttribute(name) ?? "")) continue;
-        html += ' style="display:none"';
-        hidden = true;
-      } else if (isKept(element, tag, name)) {
-        const value = element.getAttribute(name) ?? "";
-        if (name === "class") editable ||= EDITOR_CLASS.test(value);
-        else if (name === "role") editable ||= EDITABLE_ROLES.has(value);
-        else if (name === "contenteditable") editable ||= value !== "false";
-        else if (name === "hidden") hidden = true;
-        else if (INLINE_DATA.test(value)) continue;
-        html += ` ${name}="${escaped(value.slice(0, LONGEST_ATTRIBUTE))}"`;
-      }
-    }
-    return { html: `${html}>`, hidden, editable };
+  const own = (node, key) => Reflect.get(Element.prototype, key, node);
+  const { getAttribute, getAttributeNames, getElementsByTagName, matches, querySelectorAll } = Element.prototype;
+
+  /** @param {Element} element */
+  const hasEditContext = (element) => Boolean(/** @type {{editContext?: object}} */ (element).editContext);
+
+  /** @param {Element} element */
+  function isEditable(element) {
+    if (element === document.body && document.designMode === "on") return true;
+    return matches.call(element, EDITABLE) || hasEditContext(element);
+  }
+
+  /** @param {Element} element */
+  function isBulky(element) {
+    if (getElementsByTagName.call(element, "*").item(PIECE.elements)) return true;
+    return own(element, "textContent").length > PIECE.characters;
   }
 
   /**
-   * @param {Element} element
-   * @param {string} tag
-   * @param {string} name
-   */
-  function isKept(element, tag, name) {
-    if (name === "value") return tag === "input" && BUTTON_TYPES.has(/** @type {HTMLInputElement} */ (element).type);
-    if (name === "content" && tag === "meta") return !SECRET_META.test(element.getAttribute("name") ?? "");
-    return KEPT_ATTRIBUTES.has(name) || (name.startsWith("aria-") && !TYPED_STATES.has(name));
-  }
-
-  /** @param {Element} script */
-  function linkedData(script) {
-    if (!script.getAttribute("type")?.toLowerCase().includes("ld+json")) return "";
-    const json = script.textContent ?? "";
-    if (json.length > LONGEST_TEXT) return "";
-    return `<script type="application/ld+json">${json.replaceAll("<", "\\u003c")}</script>`;
-  }
-
-  /**
-   * One open element of a walk. Children come from `assigned` in a slot, and else by following `next`.
-   * @typedef {{end: string, hidden: boolean, next: Node | null, assigned?: Node[]}} Level
-   */
-
-  /**
-   * Walk the tree as it is shown, through open shadow roots. Yields now and then, so that the caller can pause.
+   * The elements, from `root` down, that the browser cannot serialise for us.
    * @param {Element} root
-   * @param {number} mostCharacters
-   * @returns {Generator<void, Snapshot>}
    */
-  function* walk(root, mostCharacters) {
-    let html = "";
-    const texts = [];
-    const wholePageEditable = document.designMode === "on";
-    /** @type {Level[]} */
-    const levels = [{ end: "", hidden: false, next: null, assigned: [root] }];
-    for (let count = 1; levels.length && html.length < mostCharacters; count++) {
-      if (count % NODES_BETWEEN_CLOCK_READS === 0) yield;
-      const level = levels[levels.length - 1];
-      const node = level.assigned ? level.assigned.pop() : level.next;
-      if (!node) {
-        html += level.end;
-        levels.pop();
-        continue;
-      }
-      level.next = node.nextSibling;
-      const type = node.nodeType;
-      if (type === 3) {
-        const text = /** @type {Text} */ (node).data.slice(0, LONGEST_TEXT);
-        html += escaped(text);
-        const words = level.hidden ? "" : text.trim();
-        if (words) texts.push(words);
-      }
-      if (type !== 1) continue;
-
-      const element = /** @type {Element} */ (node);
-      const tag = element.localName;
-      // A form's fields shadow its own properties, so <input name="localName"> leaves nothing to go by.
-      if (typeof tag !== "string" || typeof element.getAttributeNames !== "function" || DROPPED.has(tag)) continue;
-      if (tag === "script") {
-        html += linkedData(element);
-        continue;
-      }
-      const start = opening(element, tag);
-      html += start.html;
-      if (VOID.has(tag)) continue;
-      /** @type {Level} */
-      const inner = { end: `</${tag}>`, hidden: level.hidden || start.hidden || tag === "head", next: null };
-      levels.push(inner);
-      if (start.editable || EMPTIED.has(tag) || (wholePageEditable && tag === "body")) continue;
-      const assigned = tag === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : undefined;
-      if (assigned?.length) inner.assigned = Array.from(assigned).reverse();
-      else inner.next = (element.shadowRoot ?? element).firstChild;
+  function toWalk(root) {
+    const within = (/** @type {string} */ selector) => Array.from(querySelectorAll.call(root, selector));
+    const found = [
+      ...within(NEEDS_WALK),
+      ...[root, ...within(MAY_HOST)].filter((element) => element.shadowRoot || hasEditContext(element)),
+      // A notebook holds megabytes of pictures in its markup.
+      ...within('img[src^="data:"]').filter(
+        (image) => String(image.getAttribute("src")).length > PIECE.characters / 20,
+      ),
+    ];
+    if (matches.call(root, NEEDS_WALK) || document.designMode === "on") found.push(root, document.body);
+    /** @type {Set<Node>} */
+    const marked = new Set();
+    for (const element of found) {
+      /** @type {Node | null} */
+      let node = element;
+      for (; node && !marked.has(node); node = node === root ? null : own(node, "parentNode")) marked.add(node);
     }
-    return { html, texts };
+    return marked;
   }
+
+  /**
+   * @param {Element} element
+   * @param {string} tag
+   */
+  function startTag(element, tag) {
+    const attributes = getAttributeNames.call(element).map((name) => {
+      const value = String(getAttribute.call(element, name)).slice(0, PIECE.characters / 100);
+      return ` ${name}="${htmlScrub.escape(value)}"`;
+    });
+    return `<${tag}${attributes.join("")}>`;
+  }
+
+  /**
+   * An open element of the walk. Its children are `assigned`, in a slot, and else follow from `next`. Of those,
+   * `marked` holds the ones to walk, if that is known.
+   * @typedef {{end: string, next: Node | null, assigned?: Node[], marked?: Set<Node>}} Level
+   */
+
+  /**
+   * Serialise the next node of the walk, or open it.
+   * @param {Level[]} levels
+   * @returns {string} HTML that is not clean yet
+   */
+  function step(levels) {
+    const level = levels[levels.length - 1];
+    const node = level.assigned ? level.assigned.pop() : level.next;
+    if (!node) return levels.pop()?.end ?? "";
+    level.next = own(node, "nextSibling");
+    const type = own(node, "nodeType");
+    if (type === Node.TEXT_NODE) return htmlScrub.escape(/** @type {Text} */ (node).substringData(0, PIECE.characters));
+    return type === Node.ELEMENT_NODE ? enter(/** @type {Element} */ (node), levels) : "";
+  }
+
+  /**
+   * @param {Element} node
+   * @param {Level[]} levels
+   */
+  function enter(node, levels) {
+    const level = levels[levels.length - 1];
+    const marked = level.marked ?? (isBulky(node) ? undefined : toWalk(node));
+    if (marked && !marked.has(node)) return own(node, "outerHTML");
+    const tag = own(node, "localName");
+    if (htmlScrub.DROPPED.includes(tag)) return "";
+    const start = startTag(node, tag);
+    const end = VOID.has(tag) ? "" : `</${tag}>`;
+    if (htmlScrub.EMPTIED.includes(tag) || isEditable(node)) return start + end;
+    const shadow = own(node, "shadowRoot");
+    const assigned = node instanceof HTMLSlotElement ? Array.from(node.assignedNodes()) : [];
+    if (assigned.length) levels.push({ end, next: null, assigned: assigned.reverse() });
+    else levels.push({ end, next: own(shadow ?? node, "firstChild"), marked: shadow ? undefined : marked });
+    return start;
+  }
+
+  /**
+   * Walk on for one slice of time.
+   * @param {Level[]} levels
+   */
+  function slice(levels) {
+    // The page has run since the last slice, and may have opened an editor.
+    for (const level of levels) level.marked = undefined;
+    const deadline = performance.now() + SLICE_MS;
+    let html = "";
+    do html += step(levels);
+    while (levels.length && html.length < PIECE.characters && performance.now() < deadline);
+    return htmlScrub.clean(html);
+  }
+
+  /**
+   * @param {Element} root
+   * @returns {Level[]}
+   */
+  const startAt = (root) => [{ end: "", next: null, assigned: [root] }];
 
   /** Let the page run. Unlike a timer, a message is not held back in a background tab. */
   function nextTask() {
@@ -148,37 +154,27 @@ const pageSnapshot = (() => {
   }
 
   /**
-   * Read the whole page in short slices of the main thread.
+   * Read the whole page, through open shadow roots, in short slices of the main thread.
    * @param {() => Promise<unknown>} [pause] what to wait for between slices
    */
   async function ofPage(pause = nextTask) {
-    const steps = walk(document.documentElement, MOST_CHARACTERS);
-    for (let deadline = performance.now() + SLICE_MS; ; ) {
-      const step = steps.next();
-      if (step.done) return step.value;
-      if (performance.now() > deadline) {
-        await pause();
-        deadline = performance.now() + SLICE_MS;
-      }
+    const levels = startAt(document.documentElement);
+    let html = slice(levels);
+    while (levels.length && html.length < MOST_CHARACTERS) {
+      await pause();
+      html += slice(levels);
     }
+    return html;
   }
 
   /**
-   * The text at the start of a small part of the page, at once.
+   * The text of a small part of the page, at once.
    * @param {Element} element
    */
   function textOf(element) {
-    const steps = walk(element, 10_000);
-    let step = steps.next();
-    while (!step.done) step = steps.next();
-    return step.value.texts.join(" ").replace(/\s+/g, " ");
+    const texts = htmlScrub.texts(slice(startAt(element)));
+    return htmlScrub.unescape(texts.join(" ")).replace(/\s+/g, " ").trim();
   }
-
-  /**
-   * Whether the element lies in something that the user can type in.
-   * @param {Element} element
-   */
-  const isEditable = (element) => document.designMode === "on" || opening(element, element.localName).editable;
 
   return { ofPage, textOf, isEditable };
 })();

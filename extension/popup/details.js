@@ -11,45 +11,64 @@ import { act } from "./frame.js";
 /** @import { Child } from "../shared/dom.js" */
 
 /**
+ * @template Label
+ * @typedef {{phrases: string[], traits: string[], runners_up: (Label & {confidence: number})[]}} Reasons
+ */
+/**
  * @typedef {object} Explanation
- * @property {string[]} phrases
- * @property {string[]} traits
- * @property {{subject: string[], confidence: number}[]} subject_options
- * @property {{genre: string, confidence: number}[]} genre_options
+ * @property {Reasons<{subject: string[]}>} subject
+ * @property {Reasons<{genre: string}>} genre
  * @property {{subject: string | null, genre: string | null}} personal
  */
 
 const MOST_RELATED = 5;
-const MOST_RUNNERS_UP = 2;
+const MOST_PHRASES = 6;
+
+/**
+ * The daemon keeps no markup, so it can name more traits from the tab's own capture than from what it stored.
+ * @param {StoredPage} page
+ * @param {number} tabId
+ * @returns {Promise<Explanation>}
+ */
+export async function explanationOf({ id, url }, tabId) {
+  const html = await chrome.tabs.sendMessage(tabId, { type: "lastCapture" }, { frameId: 0 }).catch(() => undefined);
+  return html ? daemon.post("/v1/explain", { url, html }) : daemon.get(`/v1/pages/${id}/explain`);
+}
 
 /**
  * @param {StoredPage} page
- * @returns {Promise<Explanation>}
+ * @param {number} tabId
  */
-export function explanationOf(page) {
-  return daemon.get(`/v1/pages/${page.id}/explain`);
+export function reasons(page, tabId) {
+  return disclosure("why", t("popupWhy"), async () => {
+    const why = await explanationOf(page, tabId);
+    return el("div", { class: "stack" }, reasonsFor("subject", page, why), reasonsFor("genre", page, why));
+  });
 }
 
-/** @param {StoredPage} page */
-export function reasons(page) {
-  return disclosure("why", t("popupWhy"), async () => {
-    const why = await explanationOf(page);
-    const own = [why.personal.subject, why.personal.genre].filter(Boolean);
-    const subjects = why.subject_options.map(({ subject, confidence }) => ({ name: subjectName(subject), confidence }));
-    const genres = why.genre_options.map(({ genre, confidence }) => ({ name: genreName(genre), confidence }));
-    const chosen = [subjectName(page.subject), genreName(page.genre)];
-    const others = [subjects, genres]
-      .flatMap((options) => options.filter(({ name }) => !chosen.includes(name)).slice(0, MOST_RUNNERS_UP))
-      .map(({ name, confidence }) => `${name} ${percent(confidence)}`);
-    return el(
-      "div",
-      { class: "stack" },
-      group(t("popupWhyPersonal"), own, sentences),
-      group(t("popupWhyPhrases"), why.phrases, chips),
-      group(t("popupWhyTraits"), why.traits, sentences),
-      group(t("popupWhyOthers"), others, chips),
-    );
+/**
+ * @param {"subject" | "genre"} kind
+ * @param {StoredPage} page
+ * @param {Explanation} why
+ */
+function reasonsFor(kind, page, why) {
+  const heading = el("h3", { class: "eyebrow" }, t(`popup_${kind}`));
+  if (page[`${kind}_by`] === "user") return el("div", {}, heading, el("p", {}, t("popupWhyYours")));
+  const { phrases, traits, runners_up: runnersUp } = why[kind];
+  const others = runnersUp.map((other) => {
+    const name = "genre" in other ? genreName(other.genre) : subjectName(other.subject);
+    return `${name} (${percent(other.confidence)})`;
   });
+  const chips = phrases.slice(0, MOST_PHRASES).map((phrase) => el("li", { class: "chip" }, phrase));
+  const sentences = [why.personal[kind], ...traits].map((sentence) => sentence && el("li", {}, sentence));
+  return el(
+    "div",
+    { class: "reasons" },
+    heading,
+    el("ul", { class: "plain row wrap", "aria-label": t("popupWhyPhrases") }, chips),
+    el("ul", {}, sentences),
+    others.length > 0 && el("p", { class: "muted small" }, t("popupWhyOthers", others.join(", "))),
+  );
 }
 
 /** @param {StoredPage} page */
@@ -86,25 +105,4 @@ function disclosure(id, summary, load) {
   };
   details.addEventListener("toggle", () => details.open && act(open));
   return details;
-}
-
-/**
- * @param {string} heading
- * @param {Child[]} items
- * @param {(items: Child[]) => HTMLElement} layOut
- */
-function group(heading, items, layOut) {
-  return items.length > 0 && el("div", {}, el("h3", { class: "eyebrow" }, heading), layOut(items));
-}
-
-/** @param {Child[]} items */
-function sentences(items) {
-  const lines = items.map((item) => el("li", {}, item));
-  return el("ul", {}, lines);
-}
-
-/** @param {Child[]} items */
-function chips(items) {
-  const pills = items.map((item) => el("li", { class: "chip" }, item));
-  return el("ul", { class: "plain row wrap" }, pills);
 }

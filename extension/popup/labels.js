@@ -11,10 +11,13 @@ import { explanationOf, reasons, relatedPages } from "./details.js";
 import { act, ask, change, say } from "./frame.js";
 
 /** @import { Edit, StoredPage } from "../shared/daemon.js" */
+/** @import { Explanation } from "./details.js" */
 
-/** @param {StoredPage} page */
-export function labelsView(page) {
-  const look = genreLook(page.genre);
+/**
+ * @param {StoredPage} page
+ * @param {number} tabId
+ */
+export function labelsView(page, tabId) {
   return el(
     "div",
     {},
@@ -24,19 +27,9 @@ export function labelsView(page) {
       el("h2", { id: "title", class: "page-title", dir: "auto" }, page.title || page.url),
       el("p", { class: "muted small clip" }, page.site, " · ", plural("popupVisits", page.visits)),
     ),
-    el(
-      "div",
-      { class: "labels" },
-      label("subject", page, subjectName(page.subject), el("span", { class: "tile" }, icon("leaf"))),
-      label(
-        "genre",
-        page,
-        genreName(page.genre),
-        el("span", { class: "tile", style: `--tint: ${look.colour}; --ink: #ffffff` }, icon(look.icon)),
-      ),
-    ),
+    el("div", { class: "labels" }, label("subject", page, tabId), label("genre", page, tabId)),
     tagEditor(page),
-    reasons(page),
+    reasons(page, tabId),
     relatedPages(page),
   );
 }
@@ -44,10 +37,17 @@ export function labelsView(page) {
 /**
  * @param {"subject" | "genre"} kind
  * @param {StoredPage} page
- * @param {string} value
- * @param {HTMLElement} tile
+ * @param {number} tabId
  */
-function label(kind, page, value, tile) {
+function label(kind, page, tabId) {
+  const look = genreLook(page.genre);
+  const [value, tile] =
+    kind === "subject"
+      ? [subjectName(page.subject), el("span", { class: "tile" }, icon("leaf"))]
+      : [
+          genreName(page.genre),
+          el("span", { class: "tile", style: `background: ${look.colour}; color: white` }, icon(look.icon)),
+        ];
   const confidence = page[`${kind}_confidence`];
   const sureness =
     page[`${kind}_by`] === "user"
@@ -56,7 +56,8 @@ function label(kind, page, value, tile) {
           el("span", {}, percent(confidence), el("span", { class: "visually-hidden" }, " ", t("popupConfidence"))),
           el("span", { class: "bar", style: `--share: ${confidence * 100}%` }),
         ];
-  const onclick = () => act(async () => ask(t(`popupChange_${kind}`), await picker(kind, page)));
+  const onclick = () =>
+    act(async () => ask(t(`popupChange_${kind}`), await picker(kind, page, await explanationOf(page, tabId))));
   return el(
     "button",
     { id: kind, class: "label", title: t(`popupChange_${kind}`), onclick },
@@ -76,16 +77,16 @@ function label(kind, page, value, tile) {
  * The runners-up come first, so that most corrections take one more click.
  * @param {"subject" | "genre"} kind
  * @param {StoredPage} page
+ * @param {Explanation} why
  */
-async function picker(kind, page) {
-  const { subject_options: subjects, genre_options: genres } = await explanationOf(page);
+function picker(kind, page, why) {
   return kind === "subject"
     ? subjectPicker({
-        suggested: [page.subject, ...subjects.map(({ subject }) => subject)],
+        suggested: [page.subject, ...why.subject.runners_up.map(({ subject }) => subject)],
         onPick: (subject) => correct(page, { subject }),
       })
     : genrePicker({
-        suggested: [page.genre, ...genres.map(({ genre }) => genre)],
+        suggested: [page.genre, ...why.genre.runners_up.map(({ genre }) => genre)],
         onPick: (genre) => correct(page, { genre }),
       });
 }

@@ -60,11 +60,12 @@ async function pageView(rules) {
   if (state?.status === "answered") {
     const { answer } = state;
     if (!answer.kept) return { view: notKeptView(answer.reason === "filter" ? "filter" : "forgotten", tab, rules) };
-    /** @type {{pages: (StoredPage | null)[]}} */
-    const { pages } = await daemon.post("/v1/pages/lookup", { urls: [answer.url] });
-    const [page] = pages;
+    /** @type {StoredPage | undefined} */
+    const page = await daemon.get(`/v1/pages/${answer.id}`).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
     if (!page) return { view: notKeptView("forgotten", tab, rules) };
-    return { page, view: answer.private ? privateView(answer.genre ?? page.genre, tab, rules) : labelsView(page) };
+    return { page, view: page.private ? privateView(page.genre, tab, rules) : labelsView(page, tab.id) };
   }
   if (state?.status === "waiting") send("refresh");
   // The tab is older than the extension, or its page was refused under rules that have changed since.

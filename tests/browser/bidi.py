@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from contextlib import ExitStack
 from typing import Any
 
 from websockets.sync.client import connect
@@ -15,7 +16,10 @@ class BrowserError(Exception):
 
 class Session:
     def __init__(self, url: str) -> None:
-        self._socket = connect(url, max_size=None, proxy=None, ping_interval=None, open_timeout=PATIENCE_SECONDS)
+        self._open = ExitStack()
+        self._socket = self._open.enter_context(
+            connect(url, max_size=None, proxy=None, ping_interval=None, open_timeout=PATIENCE_SECONDS)
+        )
         self._ids = itertools.count(1)
         self.events: list[dict[str, Any]] = []
 
@@ -30,4 +34,4 @@ class Session:
         return message["result"]
 
     def close(self) -> None:
-        self._socket.close()
+        self._open.close()

@@ -7,6 +7,7 @@ import pytest
 
 from tests.browser.browser import Browser
 from tests.browser.launch import LAUNCHERS
+from tests.browser.tapped import TappedDaemon
 from tests.browser.web import Web
 
 
@@ -32,6 +33,12 @@ def running_browsers():
     yield running
     for browser in running.values():
         browser.kill()
+
+
+@pytest.fixture
+def daemon(home):
+    with TappedDaemon(home) as running:
+        yield running
 
 
 @pytest.fixture

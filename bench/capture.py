@@ -1,0 +1,117 @@
+"""What capture costs a page's main thread, and whether a page gets the same labels live as it does saved.
+
+    python -m bench.capture DATA [--pages 200] [--browser firefox]
+
+DATA holds train/pages.jsonl.xz. Each saved page is served from loopback under a made-up host, with its own scripts
+off, and the browser has no way out.
+"""
+
+import argparse
+import json
+import lzma
+import re
+import statistics
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from pagegrove import Classifier
+from tests.browser.browser import Browser
+from tests.browser.launch import LAUNCHERS
+from tests.browser.tab import Tab, until
+from tests.browser.web import Web
+from tests.pages import long_page
+
+TRAINING_PAGES = 3727
+SEALED = {"Content-Security-Policy": "default-src 'none'"}
+REFRESH = re.compile(r"""<meta[^>]*http-equiv=["']?refresh[^>]*>""", re.IGNORECASE)
+
+# The browser is not paired, so the content script has not read the page, and this reading is as cold as a real one.
+MEASURE = """async (tabId) => {
+  const func = async () => {
+    await new Promise((resolve) => window.requestIdleCallback(resolve));
+    const tasks = [];
+    let start = performance.now();
+    const pause = async () => {
+      tasks.push(performance.now() - start);
+      await new Promise((resolve) => setTimeout(resolve));
+      start = performance.now();
+    };
+    const html = await pageSnapshot.ofPage(pause);
+    chrome.runtime.sendMessage({ type: "unanswered", body: { html } }).catch(() => {});
+    await pause();
+    document.documentElement.outerHTML.length;
+    return { html, tasks, native: performance.now() - start };
+  };
+  return (await chrome.scripting.executeScript({ target: { tabId }, func }))[0].result;
+}"""
+
+
+@dataclass
+class Capture:
+    html: str
+    tasks: list[float]
+    """Milliseconds of each stretch of the main thread, the sending of the message included."""
+    native: float
+    """Milliseconds of `outerHTML`, which is quick, keeps everything and cannot pause."""
+
+
+def saved_pages(data: Path, count: int) -> Iterator[tuple[str, str]]:
+    with lzma.open(data / "train" / "pages.jsonl.xz") as lines:
+        for number, line in enumerate(lines):
+            if number % max(1, TRAINING_PAGES // count) == 0:
+                page = json.loads(line)
+                path = quote(urlsplit(page.get("url", "")).path, safe="/%") or "/"
+                yield f"http://saved-{number}.example.org{path}", REFRESH.sub("", page["html"])
+
+
+def capture(browser: Browser, tab: Tab, url: str, html: str) -> Capture:
+    tab.go(browser.web.serve(url, html, headers=SEALED))
+    tab_id = browser.control.run("(await chrome.tabs.query({ active: true, lastFocusedWindow: true }))[0].id")
+    return Capture(**until(lambda: browser.control.run(MEASURE, tab_id)))
+
+
+def report_saved(browser: Browser, tab: Tab, classifier: Classifier, data: Path, count: int) -> None:
+    captures, same = [], []
+    for url, html in saved_pages(data, count):
+        captures.append(live := capture(browser, tab, url, html))
+        before, after = (classifier.classify(url=url, html=markup) for markup in (html, live.html))
+        same.append([before[key] == after[key] for key in ("genre", "subject")])
+    totals = sorted(sum(each.tasks) for each in captures)
+    median, native = statistics.median(totals), statistics.mean(each.native for each in captures)
+    print(f"{len(captures)} saved pages in {browser.name}")
+    print(f"  main thread: median {median:.1f} ms, 90th percentile {totals[len(totals) * 9 // 10]:.1f} ms")
+    print(f"  on average {statistics.mean(totals) / native:.1f} times outerHTML")
+    genre, subject = (statistics.mean(column) for column in zip(*same, strict=True))
+    print(f"  the same live as saved: genre {genre:.1%}, subject {subject:.1%}")
+
+
+def report_huge(browser: Browser, tab: Tab) -> None:
+    pages = {"13 MB of small elements": long_page(13_000_000)["html"], "one 10 MB word": "<p>" + "a" * 10_000_000}
+    for name, html in pages.items():
+        # Laying such a page out takes minutes, and has no bearing on reading it.
+        huge = capture(browser, tab, "http://huge.example.org/", f"<body hidden>{html}")
+        print(f"{name}: longest task {max(huge.tasks):.1f} ms of {sum(huge.tasks):.0f}; outerHTML {huge.native:.0f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--pages", type=int, default=200)
+    parser.add_argument("--browser", choices=LAUNCHERS, default="chromium")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, Classifier(home=Path(folder, "pagegrove")) as classifier:
+        browser = Browser(options.browser, Path(folder), Web())
+        try:
+            browser.reset()
+            tab = browser.new_tab()
+            report_saved(browser, tab, classifier, options.data, options.pages)
+            report_huge(browser, tab)
+        finally:
+            browser.kill()
+
+
+if __name__ == "__main__":
+    main()
