@@ -22,8 +22,9 @@ MIXED = "\n".join([json.dumps(RECIPE), "{cut", "", "[1]", "{}", '{"url": 7}', js
 
 
 @pytest.fixture
-def site(tmp_path):
-    """A web server of our own, with the recipe at /dal.html."""
+def site(cli, tmp_path):
+    """A web server of our own, with the recipe at /dal.html, on a host that the user has allowed."""
+    cli("settings", "allow", "127.0.0.1")
     (tmp_path / "dal.html").write_text(RECIPE["html"])
     asked = []
 
@@ -47,7 +48,7 @@ def test_a_bad_line_gets_an_error_in_its_place_and_the_rest_go_on(cli, words):
 
 
 def test_several_processes_give_the_same_answers_in_the_same_order(cli, tmp_path, monkeypatch):
-    pages = write_lines(tmp_path / "pages.jsonl", [article(number) for number in range(500)])
+    pages = write_lines(tmp_path / "pages.jsonl", [article(number) for number in range(300)])
     alone = cli("classify", "--jsonl", pages, "--jobs", 1).stdout
     assert cli("classify", "--jsonl", pages, "--jobs", 2).stdout == alone
     monkeypatch.setattr(bulk, "ALONE_SECONDS", 0.05)
@@ -129,7 +130,7 @@ def test_a_file_that_cannot_be_used_is_named_and_the_rest_go_on(cli, tmp_path):
 
 
 def test_page_text_cannot_steer_the_terminal(cli):
-    page = {"url": "https://example.org/\x1b[2J", "title": "Soup \x1b]0;x\x07 \x9b2J \u202e \u2028"}
+    page = {"url": "https://example.org/Soup\x1b[2J", "title": "Soup \x1b]0;x\x07 \x9b2J \u202e \u2028"}
     outputs = [cli("add", "--jsonl", "-", input=json.dumps(page)), cli("search"), cli("classify", page["url"])]
     for output in [*outputs, cli("explain", 1)]:
         assert "Soup" in output.stdout

@@ -32,9 +32,7 @@ BODIES = {
 
 
 def keys_in(text):
-    """The top-level keys of each `{a, b: [{c}]}` in the text."""
-    shapes = (re.sub(r"\[.*?\]", "", shape) for shape in re.findall(r"`\{(.*?)\}`", text))
-    return {key.partition(":")[0].strip() for shape in shapes for key in shape.split(",") if key}
+    return {key.strip() for shape in re.findall(r"`\{(.*?)\}`", text) for key in shape.split(",") if key}
 
 
 def shapes():
@@ -46,7 +44,8 @@ def shapes():
 
 
 def expected_keys(cell, named):
-    outline = re.split(r"[.:;] (?![^{]*\})", cell)[0]
+    """The top-level keys that a cell gives before its first remark."""
+    outline = re.split(r"[.:] ", re.sub(r": \[.*?\]", "", cell))[0]
     return keys_in(outline).union(*(keys for name, keys in named.items() if name in outline))
 
 
