@@ -66,7 +66,7 @@ class Corpus:
             url, title, paragraphs = chance.choice(self._pages)
             own = " ".join("".join(chance.choices("aeioubdgklmnprst", k=7)) for _ in range(5))
             yield {
-                "url": url.replace("://", f"://s{number % 7}.", 1).partition("?")[0] + f"?n={number}",
+                "url": url.replace("://", f"://s{number % 7}.", 1).partition("#")[0].partition("?")[0] + f"?n={number}",
                 "original": url,
                 "title": f"{title} {number}",
                 "text": "\n".join([own, *chance.sample(paragraphs, len(paragraphs))]),

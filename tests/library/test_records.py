@@ -31,6 +31,7 @@ def test_add_reads_an_export_back_whole(library, add, tmp_path):
     library.pages.visit(recipe() | {"visited_at": "2025-01-05T10:00:00.250Z"}, "firefox")
     library.pages.visit(recipe() | {"visit_id": "v2"}, "chromium")
     library.pages.visit(note("https://example.org/long", "Long", "Ünïcode makes a long paragraph of words. " * 400))
+    library.pages.visit(note("https://example.org/poem", "Poem", "Short\n\n  lines\n" + "and a longer one. " * 30))
     order = '<title>Your orders</title><a href="/logout">Sign out</a>'
     assert library.pages.visit({"url": "https://shop.example.org/account/orders", "html": order})["private"]
     add(

@@ -107,6 +107,7 @@ def test_lookup_answers_in_order(library):
         ([], "object"),
         ({"title": "No address"}, "url"),
         ({"url": 5}, "url"),
+        ({"url": "no address"}, "not an address"),
         ({"url": "https://example.org/" + "a" * 70_000}, "longer"),
         (CHESS | {"visited_at": "05/11/2026"}, "visited_at"),
     ],

@@ -7,7 +7,7 @@ import pytest
 
 from pagegrove.errors import BadInputError, NotFoundError
 from pagegrove.library import Library
-from pagegrove.profile import Profile, ProfileError, schema
+from pagegrove.profile import Profile, ProfileError, files, schema
 from tests.library.samples import CHESS, STARS, recipe, urls
 
 
@@ -96,6 +96,16 @@ def test_a_damaged_file_is_set_aside_whole(damage):
         assert "damaged" in library.notices[0]
         assert library.pages.visit(STARS)["kept"]
     assert [copy.read_bytes() for copy in (path.parent / "copies").glob("damaged-*.sqlite")] == [damaged]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be moved there")
+def test_a_running_daemon_leaves_a_file_that_was_set_aside(daemon, home):
+    daemon.post("/v1/pages", CHESS)
+    files.set_aside(home / files.FILE_NAME)
+    daemon.post("/v1/pages", STARS)
+    assert urls(daemon.post("/v1/search", {})) == [STARS["url"]]
+    daemon.kill()
+    assert page_count() == 1
 
 
 def test_damage_deep_in_the_file_is_reported_and_mended_by_a_restore(tmp_path):

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from pagegrove.errors import BadInputError
 from pagegrove.library.shapes import Id, Json, Moment, now, parse, seconds, storable
-from pagegrove.library.storing import read_again
+from pagegrove.library.storing import read_again, stored_capture
 from pagegrove.privacy.address import Address, page_key
 from pagegrove.privacy.exclusions import host_and_parents, site_rule
 from pagegrove.profile import ProfileError, bookmarks, files, words
@@ -197,7 +197,7 @@ class Forgetting:
         self.drop_pages(db, [page_id for (page_id,) in unknown])
         captured = db.execute(f"{query.format('captured')} AND size", (*values, since, until))
         for row in rows.rows_of(db, [page_id for (page_id,) in captured]):
-            read_again(self._library, db, row, "")
+            read_again(self._library, db, row, stored_capture(self._library, row, ""))
 
     def _erase(self, db: Connection) -> None:
         words.command(db, "delete-all")

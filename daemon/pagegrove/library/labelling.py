@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 MOST_AUTOMATIC_TAGS = 5
 MOST_PHRASES = 2
 _SHORTEST_SCRUBBED = 8
+_FULL_SIZE = 2 * rows.TEXT_BYTES
+"""More text than this makes a capture no better."""
 
 
 class Capture:
@@ -52,6 +54,13 @@ class Capture:
         self._reading = self._library.model.read(self.page)
         return self._reading
 
+    @property
+    def text(self) -> str:
+        """The main text. One that was given as text stays as it is."""
+        if self.given.html:
+            return self.page.text
+        return self._scrubbed((self.given.text or "")[:_FULL_SIZE]).strip()
+
     def label(self) -> Label:
         return self._library.grove.label(self.page, self.reading)
 
@@ -62,7 +71,7 @@ class Capture:
             "site": site_of(self.address.url) if self.address.host else "",
             "title": one_line(self.page.title),
             "lang": one_line(self.page.lang),
-            "size": len(self.page.text),
+            "size": min(len(self.text), _FULL_SIZE),
             "category_id": label.category,
             "subject_confidence": float(label.subject_confidence),
             "genre": label.genre,
@@ -88,12 +97,12 @@ def _answer(library: Library, capture: Capture) -> Json:
     row, subject = {**rows.BLANK, **capture.columns(label)}, label.subject
     if stored := stored_row(library, capture):
         # The user's word on this very page stands, and so does a label from its whole text against one from its title.
-        better_known = stored["size"] > 0 and not capture.page.text
+        better_known = stored["size"] > 0 and not capture.text
         row = {**dict(stored), **({} if better_known else without_decided(capture.columns(label), stored))}
         if row["category_id"] != label.category:
             subject = library.grove.path(row["category_id"])
     row["title"] = one_line(capture.page.title) or row["title"]
-    filters = library.filters.matching(row, capture.page.text)
+    filters = library.filters.matching(row, capture.text)
     return page_out(row, subject) | {"url": capture.given.url, "filters": [match.out() for match in filters]}
 
 

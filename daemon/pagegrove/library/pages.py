@@ -44,7 +44,7 @@ class Pages:
                 return _refused(capture, "forgotten")
             page_id = rows.page_of_receipt(db, client, receipt) if receipt else None
             change = self.change(db, capture, at, private=private)
-            matches = library.filters.matching(change.row, "" if private else capture.page.text, visited_at=at)
+            matches = library.filters.matching(change.row, "" if private else capture.text, visited_at=at)
             filters = [match.out() for match in matches]
             if page_id is None:
                 if any(match.action == "drop" for match in matches):

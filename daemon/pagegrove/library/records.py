@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 _BATCH_LINES = 500
 _BATCH_SECONDS = 0.5
+_MOST_REFRESHES = 40
+"""Slices of rereading for a new model: some seconds' worth. The rest is left to the daemon or the next `add`."""
 
 
 def records_of(library: Library, ids: Sequence[int]) -> list[Json]:
@@ -70,8 +72,9 @@ def add(library: Library, pages: Iterable[object], *, grow: bool) -> Iterator[Js
     if bookmarks:
         library.bookmarks.restore(bookmarks)
     if grow:
-        while upkeep.refresh(library):
-            pass
+        for _ in range(_MOST_REFRESHES):
+            if not upkeep.refresh(library):
+                break
         library.grove.grow(thorough=True)
 
 

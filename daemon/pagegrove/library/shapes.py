@@ -25,6 +25,7 @@ LONGEST_NOTES = 100_000
 LONGEST_TAG = 200
 MOST_TAGS = 200
 _YEAR_5000 = 1e11
+_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//|[\w-]+\.\w")
 
 
 class PageIn(Struct):
@@ -104,6 +105,8 @@ def parse_page(given: object, shape: type[Page], *, needs_url: bool = False) -> 
         raise TooLargeError(f"The address is longer than {LONGEST_ADDRESS:,} characters.")
     if needs_url and not page.url:
         raise BadInputError("A page needs a `url` to be stored.")
+    if needs_url and not _ADDRESS.match(page.url or ""):
+        raise BadInputError(f"`url` is not an address: {page.url!a:.60}. Write it like https://example.org/page.")
     if not page.url and page.html is None and page.title is None and page.text is None:
         raise BadInputError("A page needs at least one of `url`, `html`, `title` and `text`.")
     return page

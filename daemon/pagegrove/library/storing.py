@@ -100,7 +100,7 @@ def record_visit(db: Connection, page_id: int, at: float, client: str, receipt: 
 def write(library: Library, db: Connection, change: Change, at: float) -> int:
     """Carry out a change, and return the page's id."""
     stored, columns = change.stored, change.columns
-    text = rows.kept_part(change.content[0].page.text) if change.content else None
+    text = rows.kept_part(change.content[0].text) if change.content else None
     if stored is None:
         page_id = rows.insert(db, {"key": change.key, "captured": at, "first_seen": at, "last_seen": at} | columns)
         link_page(db, page_id, change.key)
@@ -129,14 +129,13 @@ def stored_capture(library: Library, row: Row, text: str) -> Capture:
     return Capture(library, PageIn(url=row["url"], title=row["title"], text=text))
 
 
-def read_again(library: Library, db: Connection, row: Row, text: str) -> None:
-    """Give a page this text, and work out afresh what is cached of it.
+def read_again(library: Library, db: Connection, row: Row, capture: Capture) -> None:
+    """Work out afresh what is cached of a page, from its stored text or from none.
 
     Its labels stay: they came from the whole page, layout included, which the profile does not hold.
     """
-    capture = stored_capture(library, row, text)
     label = capture.label()
-    columns = {} if text else {"phrases": capture.columns(label)["phrases"]}
+    columns = {} if capture.text else {"phrases": capture.columns(label)["phrases"]}
     write(library, db, Change(row["key"], row, columns, (capture, label)), now())
     # Written even when it is the same, which tells every process to fetch the new vector.
-    rows.update(db, row["id"], {"size": row["size"] if text else 0})
+    rows.update(db, row["id"], {"size": row["size"] if capture.text else 0})

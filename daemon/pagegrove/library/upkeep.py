@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pagegrove.library.storing import read_again
+from pagegrove.library.storing import read_again, stored_capture
 from pagegrove.profile import pages as rows
 from pagegrove.profile import words
 from pagegrove.profile.vectors import stale_pages
@@ -34,9 +34,14 @@ def refresh(library: Library) -> bool:
     """Read some pages again that an earlier model read. False if there were none."""
     version = library.model.version
     with library.profile.read() as db:
-        if not stale_pages(db, version, 1):
-            return False
+        stale = rows.rows_of(db, stale_pages(db, version, _REFRESH_BATCH))
+        captures = {row["id"]: stored_capture(library, row, rows.text_of(db, row["id"])) for row in stale}
+    if not captures:
+        return False
+    for capture in captures.values():
+        capture.read()
     with library.profile.write() as db:
-        for row in rows.rows_of(db, stale_pages(db, version, _REFRESH_BATCH)):
-            read_again(library, db, row, rows.text_of(db, row["id"]))
+        # A page that was revisited or forgotten meanwhile is stale no longer.
+        for row in rows.rows_of(db, captures.keys() & stale_pages(db, version, _REFRESH_BATCH)):
+            read_again(library, db, row, captures[row["id"]])
     return True

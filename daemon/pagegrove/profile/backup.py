@@ -29,17 +29,22 @@ def restore(source: Path, home: Path | str | None) -> Path:
     with tempfile.TemporaryDirectory(dir=folder, prefix=files.DRAFT) as draft, explained_faults():
         incoming = _prepared(source, Path(draft))
         path = folder / files.FILE_NAME
-        Profile(folder).close()  # refuses a newer profile, and makes sure that there is a file to write into
-        try:
-            _require_sound(path)
-            kept = files.keep_copy(path, "before-restore")
-        except DamagedError:
-            kept = files.copy_damaged(path)
+        # Opening refuses a newer profile, and makes sure that there is a file to write into.
+        with closing(Profile(folder)) as profile:
+            kept = profile.set_aside or _copy_of(path)
         # Into the live file, as one transaction, so that a running daemon sees the one state or the other.
         with closing(files.connect(incoming)) as new, closing(files.connect(path)) as live:
             new.backup(live)
             live.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return kept
+
+
+def _copy_of(path: Path) -> Path:
+    try:
+        _require_sound(path)
+    except DamagedError:
+        return files.copy_damaged(path)
+    return files.keep_copy(path, "before-restore")
 
 
 def _prepared(source: Path, draft: Path) -> Path:

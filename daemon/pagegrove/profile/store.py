@@ -31,14 +31,9 @@ class Profile:
         self.path = self.home / files.FILE_NAME
         self.lock = threading.RLock()
         self.notices: list[str] = []
+        self.set_aside: Path | None = None
         self._rollbacks = 0
-        try:
-            self._db = self._open(may_change=False)
-        except (DamagedError, _NeedsChangeError):
-            from filelock import FileLock
-
-            with FileLock(self.home / "profile.lock", mode=0o600):
-                self._db = self._open_or_start_afresh()
+        self._connect()
 
     def close(self) -> None:
         with self.lock:
@@ -90,10 +85,11 @@ class Profile:
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
         with self.lock:
-            db = self._db
-            if db.in_transaction:
-                yield db
+            if self._db.in_transaction:
+                yield self._db
                 return
+            self._follow_file()
+            db = self._db
             with explained_faults():
                 db.execute(begin)
                 changes = db.total_changes
@@ -105,13 +101,38 @@ class Profile:
                     db.rollback()
                     raise
 
+    def _connect(self) -> None:
+        try:
+            self._db = self._open(may_change=False)
+        except (DamagedError, _NeedsChangeError):
+            from filelock import FileLock
+
+            with FileLock(self.home / "profile.lock", mode=0o600):
+                self._db = self._open_or_start_afresh()
+        self._file = self._present_file()
+
+    def _present_file(self) -> int | None:
+        try:
+            return self.path.stat().st_ino
+        except FileNotFoundError:
+            return None
+
+    def _follow_file(self) -> None:
+        """If another process has set the file aside, or the user has deleted it, what we wrote there would be lost."""
+        if self._file != self._present_file():
+            former = self._db
+            profile_home(self.home)
+            self._connect()
+            self._rollbacks += 1
+            former.close()
+
     def _open_or_start_afresh(self) -> sqlite3.Connection:
         try:
             return self._open(may_change=True)
         except DamagedError:
-            kept = files.set_aside(self.path)
+            self.set_aside = files.set_aside(self.path)
             self.notices.append(
-                f"The profile was damaged. It is kept as {kept}, and a new one was started. "
+                f"The profile was damaged. It is kept as {self.set_aside}, and a new one was started. "
                 "Run `pagegrove restore FILE` if you have a backup."
             )
             return self._open(may_change=True)

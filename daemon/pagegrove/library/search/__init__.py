@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pagegrove.library import Library
 
 MOST_RESULTS = 1000
-_LEAST_RELATED = 0.45
+_LEAST_RELATED = 0.5
 _PERIODS = (None, "day", "week", "month")
 
 

@@ -20,7 +20,7 @@ _PER_DOUBLING_OF_VISITS = 0.02
 _SEEN_JUST_NOW = 0.05
 _RECENT_SECONDS = 30 * 86_400
 
-LEAST_MEANING = 0.3
+_LEAST_MEANING = 0.35
 _SHARE_OF_BEST_MEANING = 0.7
 _MOST_BY_MEANING = 30
 _SHORTEST_MEANINGFUL = 3
@@ -62,7 +62,7 @@ def rank(
     )
     text = "".join(term.values[0] for term in words)
     meaningful = len(text.encode()) >= _SHORTEST_MEANINGFUL
-    least = max(LEAST_MEANING, _SHARE_OF_BEST_MEANING * float(cosines.max(initial=0, where=allowed)))
+    least = max(_LEAST_MEANING, _SHARE_OF_BEST_MEANING * float(cosines.max(initial=0, where=allowed)))
     near = np.flatnonzero(allowed & ~holding & (cosines >= least) & meaningful)
     near = near[best(cosines[near], _MOST_BY_MEANING)]
     slots = np.concatenate([by_words, near])

@@ -62,7 +62,7 @@ CREATE TABLE filters (
 
 -- What was lately forgotten, so that a visit still waiting in a browser's queue cannot bring it back.
 CREATE TABLE forgotten (
-    mark INTEGER,  -- a few bits of a hash of the page or site, too few to tell which; NULL for any page
+    mark INTEGER,  -- a short checksum of the page or site; NULL for any page
     since REAL NOT NULL,
     until REAL NOT NULL,
     expires REAL NOT NULL
