@@ -151,6 +151,16 @@ def test_an_ambiguous_date_is_reported_unless_its_column_settles_it():
     assert bookmarks(read(text + "https://b.example/,01/25/2024").root)[0].added == NEW_YEAR + 31 * 86_400
 
 
+def test_a_fence_or_comment_round_json_makes_no_difference():
+    text = json.dumps(FIREFOX, indent=1)
+    assert read(f"```json\n// my backup\n{text}\n```\n").root == read(text).root
+
+
+def test_a_page_that_is_cut_short_or_misdeclares_its_encoding_says_so():
+    assert "cut short" in read(NETSCAPE[:-40]).warnings[0]
+    assert "UTF-8" in read(f'<meta charset="utf-8">{NETSCAPE}'.encode("cp1252")).warnings[0]
+
+
 def test_a_typed_list_of_addresses():
     found = read(
         "# saved\nhttps://a.example/Rust_(game)\n\n- b.example/x\nhttps://c.example/ | Sea\n"
@@ -187,6 +197,7 @@ def test_an_archive_gives_its_bookmarks_and_never_its_passwords():
         ("Dear diary,\nnothing today.", "line 1: no address"),
         ("<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><H3>Empty</H3><DL></DL></DL>", "No bookmarks"),
         ('{"roots": {"other": {"children": [{"url": "https://a.exa', "cut short"),
+        ('url,title\nhttps://a.example/,"A\nhttps://b.example/,B', "Line 2 opens a quote"),
         ("<xbel><bookmark href='https://a.example/'>", "cut short"),
         ('<!DOCTYPE xbel [<!ENTITY a "aa">]><xbel><title>&a;</title></xbel>', "entities"),
         (b"mozLz40\0\x10\0\0\0junk", "damaged"),
@@ -222,9 +233,10 @@ def test_folders_nested_to_the_limit_are_read():
 
 
 def test_what_is_or_unpacks_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(source, "MAX_BYTES", 2**20)
     large = b" " * 2**21
-    for data in (large, b"mozLz40\0" + lz4.block.compress(large), zipped({"a.csv": large})):
+    aliases = f"<xbel><bookmark id='b' href='{'a' * 2**16}'/>" + "<alias ref='b'/>" * 20 + "</xbel>"
+    for data in (large, aliases, b"mozLz40\0" + lz4.block.compress(large), zipped({"a.csv": large})):
         with pytest.raises(TooLargeError, match="1 MB"):
             read(data)
 
@@ -233,3 +245,5 @@ def test_too_many_entries_are_refused(monkeypatch):
     monkeypatch.setattr(source, "MAX_ENTRIES", 10)
     with pytest.raises(TooLargeError, match="entries"):
         read("https://a.example/\n" * 11)
+    with pytest.raises(TooLargeError, match="lists"):
+        read("[" + "[]," * files.MAX_ELEMENTS)

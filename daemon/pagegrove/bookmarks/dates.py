@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 
 from dateutil import parser
 
-_YEAR_2200 = 7_258_118_400
+from pagegrove.bookmarks.entry import YEAR_2200
+
 _LONGEST_DATE = 64
 # A spreadsheet counts days from the end of 1899. No bookmark was saved in the first day of 1970.
 _SPREADSHEET_DAYS = range(30_000, 80_000)
@@ -22,7 +23,7 @@ def from_count(value: object, epoch: int = 0) -> int | None:
     except ValueError:
         return None
     for unit in (1, 1e3, 1e6, 1e9):
-        if 1 <= seconds / unit < _YEAR_2200:
+        if 1 <= seconds / unit < YEAR_2200:
             return int(seconds // unit)
     return None
 
@@ -73,6 +74,6 @@ def _zone(name: str | None, offset: int | None) -> int:
 
 def _seconds(moment: datetime) -> int | None:
     seconds = int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
-    if not 0 <= seconds < _YEAR_2200:
+    if not 0 <= seconds < YEAR_2200:
         raise ValueError("is not a date")
     return seconds or None

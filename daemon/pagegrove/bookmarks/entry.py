@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
-from pagegrove.errors import TooLargeError
+from pagegrove.errors import BadInputError, TooLargeError
 
 MAX_ENTRIES = 500_000
 MAX_DEPTH = 100
+YEAR_2200 = 7_258_118_400
 
+Seconds = Annotated[int, msgspec.Meta(ge=0, lt=YEAR_2200)]
 Kind = Literal["bookmark", "folder", "separator"]
 # The folders that a browser makes itself. "fixed" is one that the user may not change, such as an employer's.
 Role = Literal["", "toolbar", "menu", "other", "mobile", "fixed"]
 
 _WEB_ADDRESS = re.compile(r"https?://[^/?#\s]", re.IGNORECASE)
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+# Terminal colour codes, control characters, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 # Browsers drop tabs and line breaks from an address, even inside a bookmarklet.
 _ADDRESS_BREAKS = re.compile(r"[\t\r\n]")
 
@@ -37,8 +40,8 @@ class Entry(msgspec.Struct, omit_defaults=True):
     url: str = ""
     tags: list[str] = []
     note: str = ""
-    added: int | None = None
-    modified: int | None = None
+    added: Seconds | None = None
+    modified: Seconds | None = None
     role: Role = ""
     # What only other programs use, by its name in Netscape HTML: icon, keyword, private flag.
     extra: dict[str, str] = {}
@@ -79,6 +82,8 @@ def tidy(root: Entry) -> Entry:
     for count, (entry, _) in enumerate(walk(root), start=1):
         if count > MAX_ENTRIES:
             raise too_many()
+        if entry.children and entry.kind != "folder":
+            raise BadInputError('An entry with children needs the kind "folder".')
         entry.title = _one_line(entry.title)
         entry.url = _ADDRESS_BREAKS.sub("", _printable(entry.url)).strip()
         if entry.note:

@@ -13,11 +13,11 @@ import lz4.block
 from pagegrove.bookmarks import netscape, plain, records, table, trees
 from pagegrove.bookmarks.entry import tidy, too_deep, walk
 from pagegrove.bookmarks.rows import Row, decode
-from pagegrove.bookmarks.source import Source
+from pagegrove.bookmarks.source import Source, check_size
 from pagegrove.errors import BadInputError, TooLargeError
 
-# Both for a file and for what it unpacks to. 100,000 bookmarks with an icon each take about 100 MB.
-MAX_BYTES = 256 * 2**20
+# Of tags, objects and lists together: each takes far more memory than its few bytes in the file.
+MAX_ELEMENTS = 5_000_000
 MAX_ARCHIVE_FILES = 1_000
 
 WRITERS = {"html": netscape.write_html, "csv": table.write_csv, "markdown": plain.write_markdown}
@@ -27,7 +27,9 @@ _ZIP = b"PK\x03\x04"
 _SNIFFED = 20_000
 _XML = re.compile(r"<(?:xbel|posts)[\s>/]")
 _HTML = re.compile(r"<!doctype\s|<(?:html|dl|dt)[\s>]|<a\s[^<>]*href", re.IGNORECASE)
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{"\]]|\[\s*\[)')
+# What is copied from a chat or a web page comes in a Markdown fence, and JSON may have comments above it.
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
+_JSON = re.compile(r'((?:\s|(?://|#).*+)*+)(?:\{\s*["}]|\[\s*[{"\]]|\[\s*\[)')
 _FORMATS = "Netscape HTML, Chrome's Bookmarks file, a Firefox backup, XBEL, Pinboard JSON, CSV or a list of addresses"
 
 
@@ -50,18 +52,13 @@ def _within_limit(file: BinaryIO) -> bytes:
     data = bytearray()
     while chunk := file.read(2**20):
         data += chunk
-        _check_size(len(data))
+        check_size(len(data))
     return bytes(data)
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise TooLargeError(f"The file holds more than {MAX_BYTES // 2**20} MB. Split it into parts.")
 
 
 def _unpack_lz4(data: bytes) -> bytes:
     block = data[len(_MOZILLA_LZ4) :]
-    _check_size(int.from_bytes(block[:4], "little"))
+    check_size(int.from_bytes(block[:4], "little"))
     try:
         return bytes(lz4.block.decompress(block))
     except (lz4.block.LZ4BlockError, ValueError):
@@ -77,7 +74,7 @@ def _read_archive(data: bytes, source: Source) -> None:
                 raise TooLargeError(f"The archive holds more than {MAX_ARCHIVE_FILES:,} files. Unpack the bookmarks.")
             if any(member.filename.startswith("xl/") for member in members):
                 raise BadInputError("This is an Excel workbook. Save it as CSV, and import that.")
-            _check_size(sum(member.file_size for member in members))
+            check_size(sum(member.file_size for member in members))
             for member in members:
                 _read_member(archive, member, source)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeError, OverflowError):
@@ -105,10 +102,15 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: Sour
 
 
 def _read_text(text: str, source: Source) -> None:
+    if sum(map(text.count, "<{[")) > MAX_ELEMENTS:
+        raise TooLargeError(f"The file holds more than {MAX_ELEMENTS:,} tags, objects or lists. Split it into parts.")
+    if lost := text.count("\ufffd"):
+        source.warnings.append(f"{lost:,} characters are unreadable and show as \ufffd. Save the file as UTF-8.")
+    text = _FENCE.sub("", text)
     head = text[:_SNIFFED]
     markup = head.lstrip().startswith("<")
-    if _JSON.match(head):
-        _read_json(text, source)
+    if opening := _JSON.match(head):
+        _read_json("\n" * opening[1].count("\n") + text[opening.end(1) :], source)
     elif markup and _XML.search(head):
         trees.read_xml(text, source)
     elif not markup and (header := table.find_address_header(text)):

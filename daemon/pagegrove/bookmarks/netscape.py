@@ -46,6 +46,8 @@ def read_html(text: str, source: Source) -> None:
         elif token.type is TokenType.DOCTYPE and "netscape" in (token.name or ""):
             reader.netscape = True
     reader.finish_text()
+    if len(reader.open) > 1:
+        source.warnings.append("the file ends inside a folder, so it may have been cut short")
     source.format = "Netscape HTML" if reader.netscape else "HTML list"
     # Safari leaves out the outer list, and puts its unmarked toolbar first.
     first = source.root.children[0] if source.root.children else None

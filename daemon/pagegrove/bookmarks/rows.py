@@ -17,6 +17,7 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 30
 _HEADER_WITHIN_CHARACTERS = 20_000
 _LONGEST_CELL = 2**27
+_END = "\ud800"
 # A cell that a spreadsheet would run as a formula, after any apostrophes that guard it already.
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
@@ -53,17 +54,21 @@ def find_header(text: str, is_wanted: Callable[[str], bool]) -> Header | None:
 def read_table(text: str, header: Header) -> Iterator[tuple[int, Row]]:
     """Each row under the header that holds anything, with the line that it starts on."""
     csv.field_size_limit(_LONGEST_CELL)
-    lines = io.StringIO(text[header.offset :], newline="")
+    # The last line comes out as a row of its own, unless a quote that is never closed has swallowed it.
+    lines = io.StringIO(f"{text[header.offset :]}\n{_END}", newline="")
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
     try:
         names = next(reader)
-        start = reader.line_num + 1
+        opened, start = 1, reader.line_num + 1
         for cells in reader:
+            if cells == [_END]:
+                return
             if any(map(str.strip, cells)) and cells != names:
                 yield header.lines_above + start, dict(zip(names, map(_unguard, cells), strict=False))
-            start = reader.line_num + 1
+            opened, start = start, reader.line_num + 1
     except csv.Error as error:
         raise BadInputError(f"Line {header.lines_above + reader.line_num} is not valid CSV: {error}.") from None
+    raise BadInputError(f"Line {header.lines_above + opened} opens a quote that is never closed. Close or remove it.")
 
 
 def write_table(rows: Iterable[Iterable[str]]) -> str:

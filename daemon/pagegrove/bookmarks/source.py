@@ -4,8 +4,17 @@ from dataclasses import dataclass, field
 
 from pagegrove.bookmarks import dates
 from pagegrove.bookmarks.entry import MAX_DEPTH, MAX_ENTRIES, Entry, too_deep, too_many
+from pagegrove.errors import TooLargeError
+
+# For a file, and for what it unpacks or expands to. 100,000 bookmarks with an icon each take about 100 MB.
+MAX_BYTES = 256 * 2**20
 
 _QUOTED_LENGTH = 60
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TooLargeError(f"The file holds more than {MAX_BYTES // 2**20} MB. Split it into parts.")
 
 
 @dataclass(slots=True)
@@ -16,6 +25,7 @@ class Source:
     # About entries that were kept, but not whole.
     warnings: list[str] = field(default_factory=list)
     _seen: int = 0
+    _characters: int = 0
     _folders: dict[tuple[str, ...], Entry] = field(default_factory=dict)
 
     def add(self, parent: Entry, entry: Entry, where: str = "") -> Entry:
@@ -24,6 +34,9 @@ class Source:
             self.skip(where, "no address", entry.title)
         else:
             self._count()
+            # XBEL's aliases repeat an entry at almost no cost to the file.
+            self._characters += len(entry.title) + len(entry.url) + len(entry.note)
+            check_size(self._characters)
             parent.children.append(entry)
         return entry
 
@@ -35,12 +48,9 @@ class Source:
         """The folder at a path, for formats that know folders only by name."""
         if len(path) > MAX_DEPTH:
             raise too_deep()
-        folder = self.root
-        for depth in range(1, len(path) + 1):
-            if path[:depth] not in self._folders:
-                self._folders[path[:depth]] = self.add(folder, Entry("folder", path[depth - 1]))
-            folder = self._folders[path[:depth]]
-        return folder
+        if path and path not in self._folders:
+            self._folders[path] = self.add(self.folder(path[:-1]), Entry("folder", path[-1]))
+        return self._folders[path] if path else self.root
 
     def date(self, text: str | None, where: str, day_first: bool | None = None) -> int | None:
         text = (text or "").strip()

@@ -29,25 +29,25 @@ def read_csv(text: str, header: Header, source: Source) -> None:
 
 def read_rows(rows: Iterable[tuple[str, Row]], source: Source) -> None:
     """Read rows, each with its place in the file, by whatever names their columns have."""
-    named = [(where, _by_field(row)) for where, row in islice(rows, MAX_ENTRIES + 1)]
+    named = [(where, _by_field(row), "href" in row) for where, row in islice(rows, MAX_ENTRIES + 1)]
     if len(named) > MAX_ENTRIES:
         raise too_many()
-    if any("password" in row for _, row in named):
+    if any("password" in row for _, row, _ in named):
         raise BadInputError("This is a list of passwords, not of bookmarks. Export the bookmarks instead.")
-    day_first = dates.day_comes_first(row.get(field, "") for _, row in named for field in ("added", "modified"))
-    for where, row in named:
+    day_first = dates.day_comes_first(row.get(field, "") for _, row, _ in named for field in ("added", "modified"))
+    for where, row, pinboard in named:
         url = as_address(row.get("url", ""))
         if not url:
             source.skip(where, "no address", row.get("url") or row.get("title", ""))
             continue
-        # Pinboard calls the title "description", and parts its tags with spaces.
-        pinboard = "title" not in row and "summary" in row
-        summary, tags = row.get("summary", ""), row.get("tags", "")
+        # Pinboard, which alone says "href", calls the title "description" and parts its tags with spaces.
+        title = row.pop("title" if "title" in row else "summary", "")
+        tags = row.get("tags", "")
         entry = Entry(
-            title=summary if pinboard else row.get("title", ""),
+            title=title,
             url=url,
             tags=tags.split() if pinboard and not tags.startswith("[") else split_tags(tags),
-            note="\n\n".join(filter(None, (row.get("note"), "" if pinboard else summary))),
+            note="\n\n".join(filter(None, (row.get("note"), row.get("summary")))),
             added=source.date(row.get("added"), where, day_first),
             modified=source.date(row.get("modified"), where, day_first),
             extra=_flags(row),

@@ -27,7 +27,7 @@ _FIREFOX_NOTE = "bookmarkProperties/description"
 
 def read_chrome(roots: Node, source: Source) -> None:
     source.format = "Chrome bookmarks"
-    for key, node in roots.items():
+    for key, node in (dict.fromkeys(_CHROME_ROLES) | roots).items():
         if isinstance(node, dict) and "children" in node:
             _chrome_node(node, source.root, source, 0).role = _CHROME_ROLES.get(key, "")
         elif isinstance(node, dict):

@@ -11,7 +11,6 @@ import msgspec
 from pagegrove.bookmarks.entry import Entry, web_bookmarks
 from pagegrove.errors import PagegroveError
 from pagegrove.library.bookmarks.storing import store_pages
-from pagegrove.privacy.exclusions import Exclusions
 from pagegrove.profile import bookmarks as stored
 from pagegrove.profile.pages import rows_of
 
@@ -51,7 +50,7 @@ class Downloads:
         """Download the pages of a tree, yielding the progress after each. Each is on disk before it is counted."""
         from pagegrove.bookmarks.fetch import Fetcher
 
-        fetcher = Fetcher(excluded=self._is_excluded, **self.options)
+        fetcher = Fetcher(excluded=self._library.settings.excludes, **self.options)
         entries = {entry.url: Entry(title=entry.title, url=entry.url) for entry in web_bookmarks(root)}
         progress = Progress(running=True, total=len(entries))
         yield progress
@@ -110,10 +109,6 @@ class Downloads:
             progress.error = str(error)
         finally:
             progress.running = False
-
-    def _is_excluded(self, url: str) -> bool:
-        """Pausing stops visits being kept, and has no bearing on a download that the user asks for."""
-        return msgspec.convert(self._library.settings.get() | {"paused": False}, Exclusions).refusal(url) is not None
 
     def _keep(self, page_id: int, fetched: "Fetched") -> None:
         from pagegrove.bookmarks.fetch import NO_SUCH_HOST

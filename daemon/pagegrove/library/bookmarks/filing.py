@@ -55,7 +55,7 @@ class Filing:
         """Give a page that the user has moved by hand the subject of its new folder, if that has one."""
         library = self._library
         entry, above = _find(root, bookmark_id)
-        if library.settings.refusal(entry.url):
+        if library.settings.refusal(entry.url, live=True):
             return {"subject": None}
         with library.profile.read() as db:
             known = row_by_key(db, page_key(entry.url))

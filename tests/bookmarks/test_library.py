@@ -1,0 +1,122 @@
+import threading
+
+import msgspec
+import pytest
+
+from pagegrove.bookmarks.entry import Entry
+from pagegrove.bookmarks.plan import number
+from pagegrove.library import Library
+from tests.bookmarks.samples import link, links
+from tests.bookmarks.site import LOOPBACK_ONLY, RECIPE, Site
+from tests.bookmarks.trees import folder
+
+
+@pytest.fixture
+def library():
+    with Library.open() as opened:
+        opened.bookmarks.downloads.options = LOOPBACK_ONLY
+        yield opened
+
+
+@pytest.fixture
+def site():
+    with Site() as started:
+        yield started
+
+
+def on(site, *paths, host="kitchen.example.org"):
+    return folder("", *(Entry(title="Saved", url=site.url(path, host)) for path in paths))
+
+
+def download(library, root, stop=None):
+    *_, last = library.bookmarks.downloads.run(root, stop)
+    return last
+
+
+def test_a_download_fills_in_the_page_and_lists_dead_links(library, site):
+    root = on(site, "/1", "/status/404")
+    progress = download(library, root)
+    assert [(link.url, link.outcome) for link in progress.unfetched] == [(root.children[1].url, "dead")]
+    page = next(library.pages.export())
+    assert "Simmer the red lentils" in page["text"] and page["visits"] == 0
+
+
+def test_a_stopped_download_goes_on_where_it_was(library, site):
+    root, stop = on(site, "/1", "/status/404", "/status/503", "/2"), threading.Event()
+    download(library, folder("", *root.children[:3]))
+    stop.set()
+    assert download(library, root, stop).done == 2
+    site.requests.clear()
+    progress = download(library, root)
+    assert not {"/1", "/status/404"} & set(site.paths) and {"/status/503", "/2"} <= set(site.paths)
+    assert (progress.done, [link.outcome for link in progress.unfetched]) == (4, ["dead", "failed"])
+
+
+def test_a_download_never_replaces_a_visited_pages_text(library, site):
+    root = on(site, "/1")
+    library.pages.visit({"url": root.children[0].url, "html": RECIPE.replace("lentils", "peas")})
+    download(library, root)
+    assert "red peas" in next(library.pages.export())["text"]
+
+
+def test_an_excluded_site_is_neither_requested_nor_stored_even_when_paused(library, site):
+    library.settings.update({"excluded_sites": ["shut.example.org"], "paused": True})
+    progress = download(library, folder("", on(site, "/shut", host="shut.example.org"), on(site, "/open")))
+    assert (site.paths, [link.detail for link in progress.unfetched]) == (["/open"], ["an excluded site"])
+    assert [page["site"] for page in library.pages.export()] == ["kitchen.example.org"]
+
+
+def test_a_background_download_can_be_stopped(library, site):
+    downloads = library.bookmarks.downloads
+    assert downloads.start(on(site, "/drip")).running
+    assert (downloads.stop().running, downloads.progress().done) == (False, 0)
+
+
+def test_a_page_is_bookmarked_while_any_browser_says_so(library):
+    early, late = link("travel", 0).url, link("travel", 1).url
+
+    def marks():
+        return [page["bookmarked"] for page in library.pages.lookup([early, late])]
+
+    library.pages.visit({"url": early, "html": RECIPE})
+    library.bookmarks.mark("one", [early, late])
+    library.bookmarks.mark("two", [early])
+    assert library.pages.lookup([late]) == [None]
+    library.pages.visit({"url": late, "html": RECIPE})
+    assert marks() == [True, True]
+    library.bookmarks.mark("one", [])
+    assert marks() == [True, False]
+
+
+def test_only_a_loose_new_bookmark_may_be_filed_unasked(library):
+    new = [link("cooking", 7) for _ in range(4)]
+    kitchen = folder("Recipes", *links("cooking", 6), new[0])
+    root = folder(
+        "", kitchen, folder("Code", *links("python", 6), new[1]), folder("Bar", new[2], role="toolbar"), new[3]
+    )
+    answers = [library.bookmarks.filing.suggest(number(root), entry.id) for entry in new]
+    assert [answer["folder"] for answer in answers] == [None, kitchen.id, kitchen.id, kitchen.id]
+    assert [answer["certain"] for answer in answers] == [False, False, False, True]
+
+
+@pytest.mark.parametrize(("name", "teaches"), [("Sunday dinners", True), ("To read", False)])
+def test_a_move_into_a_topical_folder_teaches_the_tree(library, name, teaches):
+    moved = link("travel", 0)
+    root = number(folder("", folder(name, *links("cooking", 6), moved)))
+    library.bookmarks.filing.learn_move(root, moved.id)
+    pages = [(page["url"], page["subject"][-1], page["subject_by"]) for page in library.pages.export()]
+    assert pages == ([(moved.url, name, "user")] if teaches else [])
+
+
+def test_the_routes_plan_import_and_refuse_a_malformed_tree(daemon):
+    loose = link("cooking", 7)
+    root = number(folder("", folder("Kitchen", *links("cooking", 6)), folder("Code", *links("python", 6)), loose))
+    tree = msgspec.to_builtins(root)
+    (move,) = daemon.post("/v1/bookmarks/plan", {"tree": tree})["moves"]
+    assert (move["id"], move["to"]) == (loose.id, root.children[0].id)
+    assert daemon.get("/v1/status")["pages"] == 0
+    assert daemon.post("/v1/bookmarks/import", {"tree": tree})["new"] == 13
+    assert daemon.request("POST", "/v1/bookmarks/plan", {"tree": {"children": 5}}).status == 400
+    assert daemon.request("POST", "/v1/bookmarks/suggest", {"tree": tree, "id": "none"}).status == 404
+    odd = {"children": [{"url": "https://a.example/", "added": 10**30, "children": [{"url": "https://b.example/"}]}]}
+    assert daemon.request("POST", "/v1/bookmarks/import", {"tree": odd}).status == 400

@@ -1,0 +1,47 @@
+"""Filling and reading a real browser's bookmarks."""
+
+import msgspec
+
+from pagegrove.bookmarks.entry import Entry
+from tests.browser.tab import until
+
+TREE = "(await import('/organise/tree.js')).readTree()"
+CREATE = f"""async (role, entries) => {{
+  const make = async (parentId, {{ kind, title, url, children = [] }}) => {{
+    const {{ id }} = await chrome.bookmarks.create(kind === "separator" ? {{ parentId, type: kind }} : {{ parentId, title, url }});
+    for (const child of children) await make(id, child);
+    return id;
+  }};
+  const top = (await {TREE}).children.find((folder) => folder.role === role);
+  const ids = [];
+  for (const entry of entries) ids.push(await make(top.id, entry));
+  return ids;
+}}"""
+
+
+def create(browser, *entries, under="other"):
+    """Add entries to one of the browser's own folders, and give their ids."""
+    return browser.control.run(CREATE, under, msgspec.to_builtins(entries))
+
+
+def tree(browser):
+    return msgspec.convert(browser.control.run(TREE), Entry)
+
+
+def top(browser, role="other"):
+    return next(folder for folder in tree(browser).children if folder.role == role)
+
+
+def move(browser, entry_id, parent_id):
+    browser.control.run("(id, parentId) => chrome.bookmarks.move(id, { parentId })", entry_id, parent_id)
+
+
+def parent_of(browser, entry_id):
+    return browser.control.run("async (id) => (await chrome.bookmarks.get(id))[0].parentId", entry_id)
+
+
+def await_saved(browser, url):
+    """Chromium writes its bookmarks to disk some seconds after a change. Firefox does so at once."""
+    if browser.name == "chromium":
+        saved = browser._folder / "profile" / "Default" / "Bookmarks"
+        until(lambda: saved.exists() and url in saved.read_text(encoding="utf-8"))
