@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from pagegrove.library import Library
 from tests.library.samples import CHESS, STARS, note, recipe
 
@@ -13,6 +15,11 @@ def test_a_bad_line_gets_an_error_in_its_place(add):
     assert [answer.get("line") for answer in answers] == [None, 2, 3, 4, None]
     assert answers[2] == {"line": 3, "error": "Not JSON."}
     assert answers[4]["url"] == STARS["url"]
+
+
+@pytest.mark.parametrize("date", ["2025-03-14", "2025/03/14", "14.03.2025", "3/14/2025", "14 Mar 2025", 1741910400000])
+def test_a_date_may_be_spelled_in_any_clear_way(add, date):
+    assert add(CHESS | {"first_seen": date})[0]["first_seen"] == "2025-03-14T00:00:00Z"
 
 
 def test_given_labels_are_the_users_unless_they_say_otherwise(library, add):

@@ -1,9 +1,9 @@
 """What comes in from commands, requests and files: checked here, once."""
 
-import math
 import re
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -134,17 +134,29 @@ def clean_tags(tags: Iterable[str]) -> list[str]:
 
 
 def seconds(moment: Moment, name: str) -> float:
-    """ISO 8601 (UTC unless it says otherwise), or seconds, milliseconds or microseconds since 1970."""
+    """A date, in UTC unless it says otherwise, or seconds, milliseconds or microseconds since 1970."""
     try:
-        if isinstance(moment, str) and not re.fullmatch(r"\d{9,}(\.\d+)?", moment.strip()):
-            parsed = datetime.fromisoformat(moment.strip().upper().removesuffix(" UTC"))
-            return round(max(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp(), 0), 3)
+        if isinstance(moment, str) and not re.fullmatch(r"\d{9,}(\.\d+)?", moment := moment.strip()):
+            return round(_written_time(moment), 3)
         number = float(moment)
-        if math.isfinite(number) and number >= 0:
-            return round(next(number / unit for unit in (1, 1e3, 1e6) if number / unit < _YEAR_5000), 3)
-    except (ValueError, OverflowError, StopIteration):
-        pass
-    raise BadInputError(f"`{name}` is not a time: {moment!a:.40}. Write it like 2026-11-05T14:30:00Z.")
+        for unit in (1, 1e3, 1e6):
+            if 0 <= number / unit < _YEAR_5000:
+                return round(number / unit, 3)
+        raise ValueError("is not a date")
+    except (ValueError, OverflowError) as error:
+        raise BadInputError(f"`{name}`: {moment!a:.40} {error}. An example: 2026-11-05T14:30:00Z.") from None
+
+
+def _written_time(text: str) -> float:
+    with suppress(ValueError):
+        parsed = datetime.fromisoformat(text)
+        return max(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp(), 0)
+    from pagegrove.bookmarks.dates import from_text
+
+    # A short number is more likely a slip than a moment in 1970.
+    if re.fullmatch(r"[\d.]{,7}", text) or not (found := from_text(text)):
+        raise ValueError("is not a date")
+    return found
 
 
 def past_seconds(moment: Moment | None, name: str) -> float | None:
