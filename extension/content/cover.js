@@ -16,7 +16,7 @@ var pagegroveCover = (notice) => {
   // The tab may have moved on while the daemon was answering.
   if (!notice || notice.url.split("#")[0] !== location.href.split("#")[0]) return;
 
-  const card = make("div", { class: "card stack" });
+  const card = make("div", { class: "card stack", tabindex: "-1" });
   const dialog = make("dialog", { class: "cover", closedby: "none", "aria-label": t("coverTitle") }, card);
 
   function showAnyway() {
@@ -32,7 +32,8 @@ var pagegroveCover = (notice) => {
   function show(title, body, buttons) {
     const brand = make("p", { class: "eyebrow" }, t("name"));
     card.replaceChildren(brand, make("h1", {}, title), ...body, make("div", { class: "row wrap" }, ...buttons));
-    /** @type {HTMLElement | null} */ (card.querySelector("select, button"))?.focus();
+    // Not on a button: a key that was meant for the page would press it.
+    (card.querySelector("select") ?? card).focus();
   }
 
   const explain = () =>

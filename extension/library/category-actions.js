@@ -7,10 +7,10 @@ import { plural, subjectName, t } from "../shared/i18n.js";
 import { subjectPicker } from "../shared/pickers.js";
 import { attempt } from "../shared/toast.js";
 import { chooseInDialog } from "./choose.js";
-import { categoryOf, SUBJECT_KEYS, subjectTerm, withTerms } from "./query.js";
-import { edit, pagesLink, route, state } from "./state.js";
+import { categoryOf, replaceSubject, subjectTerm } from "./query.js";
+import { edit, pagesLink, route } from "./state.js";
 
-/** @import { Category, Edit } from "../shared/daemon.js" */
+/** @import { Category } from "../shared/daemon.js" */
 /** @import { Command } from "../shared/dialog.js" */
 /** @import { Load } from "./drag.js" */
 
@@ -78,7 +78,12 @@ function move(category) {
 /** @param {Category} category */
 function merge(category) {
   /** @param {Category | undefined} target */
-  const into = (target) => follow(category, daemon.post(`/v1/categories/${category.id}/merge`, { into: target?.id }));
+  async function into(target) {
+    const answer = await daemon.post(`/v1/categories/${category.id}/merge`, { into: target?.id });
+    const shown = categoryOf(route().query);
+    if (shown && isWithin(shown, category)) replaceSubject(target);
+    await edit(answer);
+  }
   return chooseInDialog(t("categoryMergeTitle", category.name), (pick) =>
     subjectPicker({
       allowNew: false,
@@ -97,7 +102,7 @@ function remove(category) {
       title: t("categoryDeleteTitle", category.name),
       action: t("delete"),
       danger: true,
-      submit: () => follow(category, daemon.delete(`/v1/categories/${category.id}`)),
+      submit: () => edit(daemon.delete(`/v1/categories/${category.id}`)),
     },
     el("p", {}, category.pages ? plural("categoryDeleteText", category.pages, parent) : t("categoryDeleteEmpty")),
   );
@@ -108,23 +113,7 @@ function remove(category) {
  * @param {{name?: string, parent?: number | null, hidden?: boolean}} changes
  */
 function change(category, changes) {
-  return follow(category, daemon.patch(`/v1/categories/${category.id}`, changes));
-}
-
-/**
- * Make an edit. If the list shows that category or one inside it, go on to where its pages are now.
- * @param {Category} category
- * @param {Promise<Edit & {category?: Category}>} request
- */
-async function follow(category, request) {
-  const { query } = route();
-  const shown = categoryOf(query);
-  const answer = await request;
-  if (shown && isWithin(shown, category)) {
-    const heir = answer.category ?? state.categories.find(({ id }) => id === category.parent);
-    history.replaceState(null, "", pagesLink(withTerms(query, SUBJECT_KEYS, heir ? subjectTerm(heir) : "")));
-  }
-  await edit(request);
+  return edit(daemon.patch(`/v1/categories/${category.id}`, changes));
 }
 
 /**

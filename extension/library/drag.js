@@ -11,6 +11,8 @@ import { attempt } from "../shared/toast.js";
  * @typedef {{label: string, accepts: (target: Target) => boolean, drop: (target: Target) => unknown}} Load
  */
 
+const TYPE = "application/x-pagegrove";
+
 /** @type {Load | null} */
 let load = null;
 
@@ -23,7 +25,7 @@ export function startDrag(event, dragged) {
   load = dragged;
   const ghost = document.body.appendChild(el("div", { class: "ghost clip" }, dragged.label));
   event.dataTransfer.effectAllowed = "move";
-  event.dataTransfer.setData("application/x-pagegrove", "");
+  event.dataTransfer.setData(TYPE, "");
   event.dataTransfer.setDragImage(ghost, -12, 12);
   setTimeout(() => ghost.remove());
 }
@@ -38,7 +40,7 @@ export function dropTarget(target) {
   return {
     /** @param {DragEvent} event */
     ondragover(event) {
-      if (!load?.accepts(target)) return;
+      if (!event.dataTransfer?.types.includes(TYPE) || !load?.accepts(target)) return;
       event.preventDefault();
       light(event, true);
     },

@@ -75,7 +75,7 @@ export async function openFilterForm(filter) {
     /** @type {{total?: number, pages: FoundPage[], note?: string}} */
     const { total, pages, note } = query
       ? await daemon
-          .post("/v1/filters/preview", { name: t("filterPreview"), query, action: action === "tag" ? "view" : action })
+          .post("/v1/filters/preview", { query, action })
           .catch((error) => ({ pages: [], note: messageOf(error) }))
       : { pages: [], note: t("filterPreviewEmpty") };
     if (mine !== previews) return;

@@ -9,6 +9,7 @@ import { filtersView } from "./filters.js";
 import { genresView } from "./genres.js";
 import { overviewView } from "./overview.js";
 import { pagesView } from "./pages.js";
+import { categoryOf, followCategory } from "./query.js";
 import { reviewView } from "./review.js";
 import { showSidebar } from "./sidebar.js";
 import { events, loadState, route, state, undo } from "./state.js";
@@ -33,16 +34,20 @@ async function show({ reload }) {
   showing.abort();
   showing = new AbortController();
   const { signal } = showing;
-  const { place, query } = route();
+  const { place } = route();
   const view = views.get(place) ?? pages;
   clearTimeout(retry);
   loaded &&= !reload;
   main.ariaBusy = "true";
   try {
-    if (!loaded) await loadState(signal);
+    if (!loaded) {
+      const shown = categoryOf(route().query);
+      await loadState(signal);
+      if (shown) followCategory(shown);
+    }
     loaded = true;
     showSidebar({ connected: true });
-    await view.show(query);
+    await view.show(route().query);
     if (signal.aborted) return;
     if (!view.element.isConnected) fill(main, view.element);
     document.title = `${t(`place_${views.has(place) ? place : "pages"}`)} – ${t("libraryTitle")}`;

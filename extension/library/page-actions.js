@@ -44,10 +44,9 @@ export function pagesLoad(chosen) {
  * @param {object} changes
  */
 async function correct({ which, done }, changes) {
-  const request = daemon.post("/v1/corrections", { ...which, ...changes });
-  await request;
+  const answer = await daemon.post("/v1/corrections", { ...which, ...changes });
   done();
-  await edit(request);
+  await edit(answer);
 }
 
 /** @param {Chosen} chosen */

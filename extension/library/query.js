@@ -1,6 +1,6 @@
 /** Reads and rewrites the `key:value` terms of a query, and leaves the rest as typed. The daemon does the searching. */
 
-import { state } from "./state.js";
+import { pagesLink, route, state } from "./state.js";
 
 /** @import { Category } from "../shared/daemon.js" */
 
@@ -70,6 +70,26 @@ export function categoryOf(query) {
   if (found?.key === "category") return state.categories.find(({ id }) => String(id) === found.value);
   const called = found ? categoriesCalled(found.value) : [];
   return called.length === 1 ? called[0] : undefined;
+}
+
+/**
+ * Have the address name another category, or none, without a step in the history.
+ * @param {Category | undefined} category
+ */
+export function replaceSubject(category) {
+  const query = withTerms(route().query, SUBJECT_KEYS, category ? subjectTerm(category) : "");
+  history.replaceState(null, "", pagesLink(query));
+}
+
+/**
+ * Keep the list on a category that has been renamed or moved. If it has gone, go to the nearest one above.
+ * @param {Category} before
+ */
+export function followCategory({ id, path }) {
+  const heir =
+    state.categories.find((category) => category.id === id) ??
+    state.categories.findLast((category) => category.path.every((name, depth) => name === path[depth]));
+  if (!heir || heir !== categoryOf(route().query)) replaceSubject(heir);
 }
 
 /** @param {string} text a path or a bare name */

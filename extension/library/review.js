@@ -24,6 +24,7 @@ import { edit } from "./state.js";
 
 const SHOWN = 6;
 const OPTIONS = 3;
+const LEAST_LIKELY = 0.02;
 
 /** @returns {View} */
 export function reviewView() {
@@ -137,7 +138,9 @@ function question({ title, guesses, name, picker }) {
     chooseUnder(other, (pick) => picker((value) => pick(() => offer(value).click())));
   }
 
-  for (const [value, confidence] of guesses) if (radios.size < OPTIONS) offer(value, confidence);
+  for (const [value, confidence] of guesses) {
+    if (radios.size === 0 || (radios.size < OPTIONS && confidence >= LEAST_LIKELY)) offer(value, confidence);
+  }
   const label = el("span", { class: "eyebrow" }, title);
   const element = el("div", { class: "question", role: "radiogroup", "aria-label": title }, label, options);
   return { element, answer: () => answer };

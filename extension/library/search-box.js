@@ -53,9 +53,9 @@ const NARROWINGS = [
 ];
 
 /**
- * @param {{label: string, onInput: (query: string) => void, without?: string[]}} options `without` names controls
+ * @param {{label: string, onInput: (query: string) => void}} options
  */
-export function searchBox({ label, onInput, without = [] }) {
+export function searchBox({ label, onInput }) {
   const input = el("input", {
     type: "search",
     "aria-label": label,
@@ -64,7 +64,7 @@ export function searchBox({ label, onInput, without = [] }) {
     spellcheck: "false",
   });
   input.oninput = () => enter(input.value);
-  const controls = NARROWINGS.filter(({ name }) => !without.includes(name)).map(control);
+  const controls = NARROWINGS.map(control);
 
   /** @param {string} query */
   function set(query) {
@@ -114,7 +114,7 @@ export function searchBox({ label, onInput, without = [] }) {
     controls.map(({ element }) => element),
   );
   const element = el("div", { class: "search-box" }, el("div", { class: "query" }, icon("search"), input), bar);
-  return { element, input, bar, set };
+  return { element, input, set };
 }
 
 /**

@@ -5,6 +5,7 @@ import { keepingFocus } from "../shared/focus.js";
 import { t } from "../shared/i18n.js";
 import { icon } from "../shared/icons.js";
 import { attempt } from "../shared/toast.js";
+import { categoryOf } from "./query.js";
 import { pageCount, pagesLink, route, state, undo } from "./state.js";
 import { showTree } from "./tree.js";
 
@@ -23,6 +24,7 @@ const PLACES = [
 export function showSidebar({ connected }) {
   const { place, query } = route();
   const views = state.filters.filter(({ action, enabled }) => action === "view" && enabled);
+  const inShelves = categoryOf(query) || views.some((view) => view.query === query.trim());
   const latest = connected && state.undo;
   byId("shelves").hidden = !connected;
   byId("views").hidden = views.length === 0;
@@ -31,7 +33,7 @@ export function showSidebar({ connected }) {
       byId("places"),
       PLACES.map(([name, symbol]) => {
         const count = name === "pages" && connected ? pageCount() : 0;
-        return link(`#/${name}`, symbol, t(`place_${name}`), name === place && !query, count);
+        return link(`#/${name}`, symbol, t(`place_${name}`), name === place && !inShelves, count);
       }),
       link("../organise/organise.html", "bookmark", t("place_organise")),
     );

@@ -53,7 +53,7 @@ export function pageCount() {
 /**
  * Wait for an edit, show its effect, and offer to take it back.
  * @template {Edit} Answer
- * @param {Promise<Answer>} request
+ * @param {Answer | Promise<Answer>} request
  */
 export async function edit(request) {
   const answer = await request;

@@ -21,7 +21,7 @@ const HOVER_MS = 700;
 
 /** @type {Set<number>} */
 const unfolded = new Set();
-/** @type {Set<number>} The categories that the tree has been unfolded to once; the user may fold them away again. */
+/** @type {Set<string>} The paths that the tree has been unfolded to once; the user may fold them away again. */
 const revealed = new Set();
 let showEmpty = false;
 let hovering = 0;
@@ -35,8 +35,9 @@ export function showTree() {
   /** @type {(category: Category | undefined) => number[]} */
   const above = (category) => (category?.parent ? [category.parent, ...above(byNumber.get(category.parent))] : []);
   for (const category of [...fresh.slice(0, NEWEST_SHOWN), ...(current ? [current] : [])]) {
-    if (!revealed.has(category.id)) for (const id of above(category)) unfolded.add(id);
-    revealed.add(category.id);
+    const path = category.path.join("\n");
+    if (!revealed.has(path)) for (const id of above(category)) unfolded.add(id);
+    revealed.add(path);
   }
   const wanted = new Set([...own, ...(current ? [current] : [])].flatMap((one) => [one.id, ...above(one)]));
   const overNew = new Set(fresh.flatMap(above));

@@ -16,12 +16,16 @@ import { shippedSites, siteList } from "./sites.js";
 /** @import { Settings } from "../shared/switch.js" */
 
 localise();
+const main = byId("main");
 const library = el("a", { class: "link", href: "../library/library.html" }, icon("back"), t("optionsToLibrary"));
 
+/** @type {Settings | null} As shown; the controls keep it up to date. */
+let settings = null;
+
 async function show() {
+  main.ariaBusy = "true";
   try {
-    /** @type {Settings} */
-    const settings = await daemon.get("/v1/settings");
+    settings = /** @type {Settings} */ (await daemon.get("/v1/settings"));
     const sections = [
       section("capture", "leaf", [settingSwitch(settings, "paused"), settingSwitch(settings, "allow_list_only")]),
       section("sites", "globe", [
@@ -39,12 +43,14 @@ async function show() {
     ];
     const title = el("header", {}, el("h1", {}, t("optionsTitle")));
     const sheet = el("div", { class: "sheet" }, title, ...sections.map(({ element }) => element));
-    keepingFocus(() => fill(byId("main"), sheet));
+    keepingFocus(() => fill(main, sheet));
     fill(byId("places"), library, ...sections.map(({ link }) => link));
   } catch (error) {
-    fill(byId("main"), troublePanel(error, show));
+    settings = null;
+    fill(main, troublePanel(error, show));
     fill(byId("places"), library);
   }
+  main.ariaBusy = null;
 }
 
 /**
@@ -61,9 +67,14 @@ function section(id, symbol, rows) {
 }
 
 // The popup and the command line change settings too.
-document.addEventListener("visibilitychange", () => {
+document.addEventListener("visibilitychange", async () => {
+  if (
+    document.hidden ||
+    JSON.stringify(await daemon.get("/v1/settings").catch(() => null)) === JSON.stringify(settings)
+  )
+    return;
   const typing = [...document.querySelectorAll("form input")].some((input) => "value" in input && input.value);
   const importing = document.querySelector("progress:not([hidden])");
-  if (!document.hidden && !typing && !importing) show();
+  if (!typing && !importing) show();
 });
 await show();

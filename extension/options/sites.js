@@ -44,7 +44,8 @@ export function siteList(settings, name) {
    */
   async function change(update) {
     const present = await daemon.get("/v1/settings");
-    show((await saveSettings({ [name]: update(present[name]) }))[name]);
+    settings[name] = (await saveSettings({ [name]: update(present[name]) }))[name];
+    show(settings[name]);
     input.focus();
   }
 

@@ -1,6 +1,7 @@
 /** Dialogs, popovers and menus. Each gives the focus back when it closes. */
 
 import { el } from "./dom.js";
+import { markFocus } from "./focus.js";
 import { t } from "./i18n.js";
 import { icon } from "./icons.js";
 import { messageOf } from "./trouble.js";
@@ -25,7 +26,11 @@ export function openDialog(title, ...content) {
     el("div", { class: "stack" }, el("h2", {}, title), ...content),
     el("button", close, icon("close")),
   );
-  dialog.onclose = () => dialog.remove();
+  const restoreFocus = markFocus();
+  dialog.onclose = () => {
+    dialog.remove();
+    restoreFocus();
+  };
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

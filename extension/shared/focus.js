@@ -5,13 +5,25 @@
  * @param {() => void} render
  */
 export function keepingFocus(render) {
-  const focused = document.activeElement;
-  const key = focused?.getAttribute("data-key");
+  const restore = markFocus();
   render();
-  if (key && !focused?.isConnected) focusKey(key);
+  restore();
 }
 
 /** @param {string} key */
 export function focusKey(key) {
   /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${CSS.escape(key)}"]`))?.focus();
+}
+
+/** Note where the focus is. What this returns puts it back, if that element has been replaced or has gone. */
+export function markFocus() {
+  const focused = document.activeElement;
+  const key = focused?.getAttribute("data-key");
+  const region = focused?.closest("section[id], main");
+  return () => {
+    if (!key || focused?.isConnected) return;
+    focusKey(key);
+    if (document.activeElement !== document.body) return;
+    /** @type {HTMLElement | null | undefined} */ (region?.querySelector('[tabindex="0"]') ?? region)?.focus();
+  };
 }

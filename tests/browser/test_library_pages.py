@@ -1,0 +1,188 @@
+import pytest
+
+from tests.browser.shelf import CHESS, MARKUP, SHELF, SOUPS, add, doubtful, line, listed, open_library, stock, stored
+from tests.browser.tab import until
+
+TITLES = [title for _, title, *_ in SHELF]
+LENTIL, ONION, STOCKPOT, SICILIAN, ROOKS = TITLES
+QUERY = "search input"
+ROW = "[role=row]"
+
+
+def tick(tab, title):
+    tab.click(f"{ROW}:has([title$='/{title}']) .tick")
+
+
+def query_is(tab, query):
+    tab.wait(f"(query) => document.querySelector('{QUERY}').value.trim() === query", query)
+
+
+@pytest.mark.both_browsers
+def test_typing_searches_with_the_query_language(browser, cli):
+    stock(cli)
+    tab = open_library(browser)
+    listed(tab, *TITLES)
+    tab.type("genre:recipe after:2026-11-15", into=QUERY)
+    listed(tab, LENTIL)
+    tab.reload()
+    listed(tab, LENTIL)
+    tab.type("site:nowhere.example.com", into=QUERY)
+    tab.see("No pages match")
+
+
+def test_narrowing_controls_write_the_query(browser, cli):
+    stock(cli)
+    tab = open_library(browser)
+    tab.click("[name=subject]")
+    tab.click("[role=option]:not(:has(.muted))", "Kitchen")
+    listed(tab, LENTIL, ONION, STOCKPOT)
+    tab.click("[name=genre]")
+    tab.click("[role=option]", "Recipe")
+    listed(tab, LENTIL, ONION)
+    tab.click("[name=site]")
+    tab.click("[role=option]", "soup.example.org")
+    query_is(tab, "site:soup.example.org genre:recipe subject:Kitchen")
+    tab.click("[aria-label='Clear Genre']")
+    tab.click("[name=bookmarked]")
+    tab.click("[name=date]")
+    tab.click(".dates button", "Past year")
+    query_is(tab, "after:1y is:bookmarked site:soup.example.org subject:Kitchen")
+    tab.see("No pages match")
+
+
+def test_a_tag_with_spaces_and_quotes_narrows_the_list(browser, cli):
+    add(cli, [line(*SHELF[0]) | {"tags": ['the "best" one']}, line(*SHELF[1])])
+    tab = open_library(browser)
+    tab.click("[name=tag]")
+    tab.click("[role=option]", "best")
+    listed(tab, LENTIL)
+
+
+def test_a_search_is_saved_as_a_view(browser, cli):
+    stock(cli)
+    tab = open_library(browser, "pages?q=genre:guide")
+    tab.click("#actions button", "Save as a view")
+    tab.type("To study", into="dialog input")
+    tab.press("Enter")
+    tab.gone(selector="dialog")
+    tab.click(".link", "Pages")
+    listed(tab, *TITLES)
+    tab.click("#views a", "To study")
+    listed(tab, SICILIAN, ROOKS)
+
+
+@pytest.mark.both_browsers
+def test_pages_are_moved_by_keyboard_and_the_move_is_undone(browser, daemon, cli):
+    stock(cli)
+    tab = open_library(browser)
+    tab.click(QUERY)
+    tab.press("ArrowDown", "Shift+ArrowDown")
+    tab.see("2 selected", "#found")
+    tab.press("m")
+    tab.see("Move 2 pages to", "dialog")
+    tab.type("chess")
+    tab.press("Enter")
+    tab.see("Undo", ".toast")
+    assert [stored(daemon, title)["subject"] for title in (LENTIL, ONION)] == [CHESS, CHESS]
+    tab.centre("#undo")
+    tab.press("Control+z")
+    tab.see("Undone", ".toast")
+    assert stored(daemon, ONION)["subject"] == SOUPS
+
+
+def test_selected_pages_get_a_genre_and_tags(browser, daemon, cli):
+    stock(cli)
+    tab = open_library(browser, "pages?q=genre:guide")
+    tab.click("#select-all")
+    tab.click("#actions button", "Tags")
+    tab.click("dialog .pick", "Chess")
+    tab.type("club, to study", into="dialog .field input")
+    tab.press("Enter")
+    tab.see("to study", ROW)
+    tags = set(stored(daemon, ROOKS)["tags"])
+    assert {"club", "to study"} <= tags
+    assert "Chess" not in tags
+    tick(tab, "rooks")
+    tab.click("#actions button", "Set genre")
+    tab.click("[role=option]", "Blog post")
+    listed(tab, SICILIAN)
+    assert stored(daemon, ROOKS)["genre"] == "blog"
+
+
+def test_forgetting_pages_asks_first(browser, daemon, cli):
+    stock(cli)
+    tab = open_library(browser)
+    tick(tab, "onion")
+    tick(tab, "rooks")
+    tab.click("#actions button", "Forget")
+    tab.click("dialog button", "Cancel")
+    assert daemon.get("/v1/status")["pages"] == 5
+    tab.click("#actions button", "Forget")
+    tab.click("dialog button", "Forget")
+    listed(tab, LENTIL, STOCKPOT, SICILIAN)
+
+
+def test_a_long_list_keeps_few_rows_and_is_acted_on_whole(browser, daemon, cli):
+    notes = [line(f"http://notes.example.com/{n}", f"Note {n}", ["Notes"], "blog", "2026-01-01") for n in range(1300)]
+    add(cli, [*notes, line("http://notes.example.com/first", "The oldest note", ["Notes"], "blog", "2020-01-01")])
+    tab = open_library(browser)
+    tab.click(QUERY)
+    tab.press("ArrowDown", "End")
+    tab.see("The oldest note", f"{ROW}.active")
+    assert tab.run(f"document.querySelectorAll('{ROW}').length") < 60
+    tab.press("Control+a")
+    tab.see("1,301 selected", "#found")
+    tab.press("g")
+    tab.click("[role=option]", "Fiction")
+    until(lambda: daemon.post("/v1/search", {"query": "genre:fiction"})["total"] == 1301)
+    tab.gone("selected", "#found")
+    tab.click("#select-all")
+    tab.click("#actions button", "Forget")
+    tab.click("dialog button", "Forget")
+    tab.see("Your library starts here")
+    tab.see("Notes", "[role=treeitem]")
+
+
+@pytest.mark.both_browsers
+def test_markup_stays_text_on_every_screen(browser, daemon, cli):
+    name = "<img src=x><b>bold"
+    add(cli, [line("http://odd.example.com/a", MARKUP, [name], name) | {"tags": [name]}])
+    add(cli, [doubtful("http://odd.example.com/b", MARKUP), {"url": "javascript:void(0)", "title": "Script"}])
+    daemon.post("/v1/filters", {"name": MARKUP, "query": "site:odd.example.com", "action": "view"})
+    tab = open_library(browser)
+
+    def is_text(text, selector):
+        tab.see(text, selector)
+        injected = "[...document.querySelectorAll('img[src=x], b')].filter((e) => e.src || e.textContent === 'bold')"
+        assert tab.run(f"{injected}.length") == 0
+
+    for text, selector in [(MARKUP, ROW), (MARKUP, "#views"), (name, "[role=treeitem]"), (name, f"{ROW} .genre")]:
+        is_text(text, selector)
+    assert not tab.run("document.querySelector('[href^=javascript]')")
+    for place, text in [("Overview", name), ("Review", MARKUP), ("Genres", name), ("Filters", MARKUP)]:
+        tab.click("#places a", place)
+        is_text(text, f"main .{place.lower()}")
+    tab.click(".filter-list button")
+    is_text(MARKUP, "dialog .preview")
+
+
+@pytest.mark.both_browsers
+def test_the_library_says_when_the_daemon_is_down_and_comes_back_by_itself(browser, daemon, cli):
+    stock(cli)
+    daemon.stop()
+    tab = open_library(browser)
+    tab.see("pagegrove serve", "[data-trouble=down]")
+    daemon.start()
+    listed(tab, *TITLES)
+
+
+def test_an_unpaired_library_leads_to_setup(unpaired):
+    open_library(unpaired).see("Set up Pagegrove", "[data-trouble=unpaired]")
+
+
+def test_an_empty_library_fills_from_history(browser):
+    browser.control.run("chrome.history.addUrl({url: 'http://soup.example.org/lentil-soup'})")
+    tab = open_library(browser)
+    tab.see("Your library starts here")
+    tab.click("#import-history")
+    tab.see("soup.example.org", ROW)
