@@ -83,10 +83,10 @@ async function deliver({ path, body, visit }, rules) {
     if (visit) await updateTab(visit, { status: "answered", answer });
     return answer;
   } catch (error) {
-    if (!(error instanceof DaemonError) || error.kind !== "refused" || PASSING_STATUSES.includes(error.status)) {
-      throw error;
-    }
-    if (visit) await updateTab(visit, { status: "failed", message: error.message });
+    if (!(error instanceof DaemonError) || error.kind !== "refused") throw error;
+    const mayPass = PASSING_STATUSES.includes(error.status);
+    if (visit) await updateTab(visit, { status: mayPass ? "waiting" : "failed", message: error.message });
+    if (mayPass) throw error;
   }
 }
 

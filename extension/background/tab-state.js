@@ -10,7 +10,7 @@ import { paintToolbar } from "./toolbar.js";
  * @typedef {{status: "reading", before?: VisitAnswer, fromPrivate: boolean}
  *   | {status: "answered", answer: VisitAnswer}
  *   | {status: "refused", reason: Refusal | OwnRefusal}
- *   | {status: "waiting"}
+ *   | {status: "waiting", message?: string}
  *   | {status: "failed", message: string}} Outcome
  */
 /** @typedef {{tabId: number, url: string}} TabPage */

@@ -71,7 +71,10 @@ export async function sameView({ url }, tab) {
   const state = await tabState(tab.id);
   if (state?.status !== "reading") return;
   const answer = state.before;
-  await updateTab({ tabId: tab.id, url }, answer ? { status: "answered", answer } : { status: "waiting" });
+  await updateTab(
+    { tabId: tab.id, url },
+    answer ? { status: "answered", answer } : { status: "refused", reason: "closed" },
+  );
 }
 
 /**

@@ -24,6 +24,7 @@ const OWN_REFUSALS = ["forgotten", "private_file", "closed"];
 
 localise();
 const tab = await targetTab();
+let caughtUp = false;
 
 /** The active tab, or the one that `?tab=` names when the popup is opened as a page. */
 async function targetTab() {
@@ -38,7 +39,11 @@ async function draw() {
     const rules = await fetchRules();
     const { view, page, isPassing } = await pageView(rules);
     show(view, { controls: controls(tab, rules, { forgettable: Boolean(page) }), isPassing });
+    // The daemon is up, so deliver what waits, and catch up with changes from the command line.
+    if (!caughtUp) send("refresh");
+    caughtUp = true;
   } catch (error) {
+    caughtUp = false;
     await drawTrouble(error);
   }
 }
@@ -67,9 +72,14 @@ async function pageView(rules) {
     if (!page) return { view: notKeptView("forgotten", tab, rules) };
     return { page, view: page.private ? privateView(page.genre, tab, rules) : labelsView(page, tab.id) };
   }
-  if (state?.status === "waiting") send("refresh");
+  if (state?.status === "waiting") {
+    return {
+      view: emptyState("clock", t("popupWaitingTitle"), state.message ?? t("popupDelivering")),
+      isPassing: true,
+    };
+  }
   // The tab is older than the extension, or its page was refused under rules that have changed since.
-  else if (state?.status !== "reading") send("captureTab", { tabId: tab.id });
+  if (state?.status !== "reading") send("captureTab", { tabId: tab.id });
   const spinner = el("span", { class: "spinner" });
   return {
     view: el("div", { class: "empty", role: "status" }, spinner, el("p", {}, t("popupReading"))),

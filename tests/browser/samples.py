@@ -7,8 +7,9 @@ from tests.pages import RECIPE, TOPICS
 DAL = "http://cook.example.org/recipes/red-lentil-dal"
 DAL_HTML = RECIPE["html"]
 ORDER_HTML = """<!doctype html><title>Your orders</title><nav><a href="/account">Your account</a>
-<a href="/logout">Sign out</a></nav><main><h1>Order 4471-2209</h1><p>Shipping address: 12 Alder Lane. Order total: 48.00.
-Payment method: card ending in 4242.</p><p><a href="/files/4471.png">Receipt for the walnut desk</a></p>
+<a href="/logout">Sign out</a></nav><main><h1>Order 4471-2209</h1><p>Shipping address: 12 Alder Lane.
+Order total: 48.00. Payment method: card ending in 4242.</p>
+<p><a href="/files/4471.png">Receipt for the walnut desk</a></p>
 <p><a href="http://cook.example.org/recipes/red-lentil-dal">Because you bought the walnut desk</a></p></main>"""
 
 

@@ -28,7 +28,8 @@ def captured(browser, daemon, html):
 @pytest.mark.both_browsers
 def test_what_the_user_types_is_never_captured(browser, daemon):
     form = """<form><input name="card" value="SECRET-1"><input type="password" value="SECRET-2">
-    <input value='SECRET-3 "> type="submit"' type="hidden" =odd <b><textarea>SECRET-4</textarea><output>SECRET-5</output>
+    <input value='SECRET-3 "> type="submit"' type="hidden" =odd <b>
+    <textarea>SECRET-4</textarea><output>SECRET-5</output>
     <input type="submit" value="Send it"><div role="slider" aria-valuetext="SECRET-6"></div></form>
     <div contenteditable><p>SECRET-7</p></div><div role="textbox">SECRET-8</div>
     <div class="vs monaco-editor"><span>SECRET-9</span></div><p contenteditable="false">Fixed words</p>
@@ -52,7 +53,8 @@ def test_a_page_that_is_editable_as_a_whole_leaves_no_text(browser, daemon):
 def test_a_capture_keeps_structure_and_linked_data_and_drops_the_rest(browser, daemon):
     parts = """<meta property="og:type" content="article"><link rel="canonical" href="/page">
     <script type="application/ld+json">{"@type": "NewsArticle"}</script>
-    <script>var DROP = "<!-- <style>"</script><style>.DROP {}</style><!-- <script> DROP --><template>DROP</template><noscript>DROP</noscript>
+    <script>var DROP = "<!-- <style>"</script><style>.DROP {}</style><!-- <script> DROP -->
+    <template>DROP</template><noscript>DROP</noscript>
     <svg class="chart"><svg></svg><text>DROP</text></svg><img alt="A chart" src="data:image/gif;base64,DROP">
     <p id="a" class="b" role="note" aria-label="c" itemprop="d" hidden onclick="DROP()">1 &lt; 2 &amp; x="3"&gt;</p>
     <p style="color: red; display: none">Folded</p>"""
