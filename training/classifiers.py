@@ -13,7 +13,7 @@ from pagegrove.model.layers import Expert, Floats
 from pagegrove.model.shipped import WEIGHTS_FILE, Weights
 from pagegrove.model.subjects import SubjectClassifier, Taxonomy
 from training.examples import Example
-from training.genres import fit_genre_head, trait_axes
+from training.genres import fit_genre_head
 from training.subjects import fit_subject_expert, fit_subject_stack
 
 
@@ -22,9 +22,7 @@ def fit_genres(
 ) -> tuple[GenreClassifier, list[Floats]]:
     """`pages` has the saved pages in each view; `titles` are further examples for the title view."""
     fitted = [fit_genre_head(pages[view] + titles * (view == View.TITLE), genres, reader, view) for view in View]
-    heads = [head for head, _ in fitted]
-    classifier = GenreClassifier(heads, reader, trait_axes(heads[View.HTML], pages[View.HTML]))
-    return classifier, [held_out for _, held_out in fitted]
+    return GenreClassifier([head for head, _ in fitted], reader), [held_out for _, held_out in fitted]
 
 
 def fit_subjects(

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from scipy.linalg import solve
 from scipy.sparse import csr_array
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import dropout, embedding_bag
 
 from pagegrove.model.layers import Expert, Floats, Network, Stack, Vocabulary
@@ -65,21 +65,24 @@ def fit_ridge(
     return Expert(vocabulary, pruned(sparse.T @ solution * scales[0][:, None], kept), network), held_out
 
 
-class TrainedNetwork(nn.Module):
-    def __init__(self, inputs: int, hidden: int, outputs: int, noise: float) -> None:
-        super().__init__()
-        self.direct, self.inner = nn.Linear(inputs, outputs), nn.Linear(inputs, hidden)
-        self.outer, self.noise = nn.Linear(hidden, outputs, bias=False), noise
-        for weights in (self.direct.weight, self.direct.bias, self.outer.weight):
-            nn.init.zeros_(weights)
+class TrainedNetwork:
+    """A `Network` while it learns, with dropout."""
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        hidden = dropout(self.inner(dropout(inputs, self.noise / 2)).relu(), self.noise)
-        scores: Tensor = self.direct(inputs) + self.outer(hidden)
+    def __init__(self, inputs: int, hidden: int, outputs: int, noise: float) -> None:
+        self.direct, self.bias = torch.zeros(inputs, outputs), torch.zeros(outputs)
+        self.inner, self.inner_bias = torch.randn(inputs, hidden) / (3 * inputs) ** 0.5, torch.zeros(hidden)
+        self.outer, self.noise = torch.zeros(hidden, outputs), noise
+        self.weights = [w.requires_grad_() for w in (self.direct, self.bias, self.inner, self.inner_bias, self.outer)]
+
+    def __call__(self, inputs: Tensor) -> Tensor:
+        scores = inputs @ self.direct + self.bias
+        if len(self.outer):
+            hidden = (dropout(inputs, self.noise / 2) @ self.inner + self.inner_bias).relu()
+            scores += dropout(hidden, self.noise) @ self.outer
         return scores
 
     def export(self, input_scale: float = 1) -> Network:
-        direct, bias, inner, inner_bias, outer = (weights.detach().numpy().T.copy() for weights in self.parameters())
+        direct, bias, inner, inner_bias, outer = (weights.detach().numpy() for weights in self.weights)
         return Network(direct * input_scale, bias, inner * input_scale, inner_bias, outer)
 
 
@@ -109,7 +112,7 @@ def fit_reader(
     squares = torch.full((len(table), 1), 1e-3)
     skews = torch.zeros(int(source.max()) + 1, targets.shape[1], requires_grad=True)
     network = TrainedNetwork(dense.shape[1], hidden, targets.shape[1], 0.2)
-    optimiser = torch.optim.AdamW([{"params": network.parameters()}, {"params": [skews]}], weight_decay=0.05)
+    optimiser = torch.optim.AdamW([{"params": network.weights}, {"params": [skews]}], weight_decay=0.05)
     steps = epochs * -(-len(dense) // batch)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [4e-3, 3e-2], total_steps=steps, pct_start=0.1)
     for _ in range(epochs):
@@ -142,11 +145,11 @@ def fit_stack(
     opinions /= spread[:, None]
     trust = torch.full((opinions.shape[1],), 0.3, requires_grad=True)
     network = TrainedNetwork(context.shape[1], hidden, targets.shape[1], 0.3)
-    optimiser = torch.optim.Adam([{"params": [trust]}, {"params": network.parameters()}])
+    optimiser = torch.optim.Adam([{"params": [trust]}, {"params": network.weights}])
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.1, 0.05], total_steps=steps, pct_start=0.1)
     for _ in range(steps):
-        size = sum(layer.weight.square().sum() for layer in (network.direct, network.inner, network.outer))
-        size += network.direct.bias.square().sum() / 4
+        size = sum(layer.square().sum() for layer in (network.direct, network.inner, network.outer))
+        size += network.bias.square().sum() / 4
         optimiser.zero_grad()
         torch.autograd.backward(surprise(trust @ opinions + network(context), targets) @ weight + penalty * size)
         optimiser.step()

@@ -92,12 +92,10 @@ def fit_genre_head(
     read = [reader.scores(reader_inputs(found), found.marks) for found in evidence]
     opinions, context = map(np.array, zip(*map(stack_inputs, own, read, hints, traits), strict=True))
     stack, probabilities = fit_stack_by_folds((opinions, context), targets, weights, folds, hidden=32, penalty=3e-3)
-    return GenreHead(inputs, expert, stack), probabilities
+    return GenreHead(inputs, expert, stack, _main_axes(traits)), probabilities
 
 
-def trait_axes(head: GenreHead, examples: Sequence[Example]) -> Floats:
-    """The main directions in which pages' traits vary."""
-    traits = np.array([head.inputs.traits.encode(example.evidence.traits) for example in examples])
+def _main_axes(traits: Floats) -> Floats:
     _, sizes, axes = np.linalg.svd(traits, full_matrices=False)
     return np.asarray(axes[:TRAIT_AXES].T / np.sqrt(sizes[:TRAIT_AXES]), np.float32)
 

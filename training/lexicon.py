@@ -9,8 +9,8 @@ import wordfreq
 from nltk.stem.snowball import SnowballStemmer
 from sentencepiece import SentencePieceProcessor
 
-from pagegrove.features.lexicon import RARITY_STEP, hash_words
-from pagegrove.features.tokens import UNSPACED, WORD_START, runs
+from pagegrove.features.lexicon import RARITY_STEP
+from pagegrove.features.tokens import UNSPACED, WORD_START, hash_words, runs
 from training.vocabulary import common_words
 
 STEMMERS = {

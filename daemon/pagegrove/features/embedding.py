@@ -36,6 +36,7 @@ _MIDDLE = (_LEVELS - 1) / 2
 _STEP = 0.335
 """The spacing, in standard deviations, at which sixteen even levels lose least of a normal distribution."""
 _MOST_UNKNOWN_WORDS = 250
+_LONGEST_WORD = 40
 _REPEAT_POWER = 0.75
 
 
@@ -53,20 +54,20 @@ def _table() -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
     return content["codes"], content["scales"].astype(np.float32)
 
 
-def row_vectors(rows: NDArray[np.int32]) -> NDArray[np.float32]:
+def sum_rows(rows: NDArray[np.int32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
+    """One weighted sum of these rows of the table for each row of `weights`."""
     codes, scales = _table()
-    chosen = codes[rows]
-    vectors = np.concatenate([chosen >> 4, chosen & 15], axis=1).astype(np.float32)
-    vectors -= _MIDDLE
-    vectors *= scales[rows, None]
-    return vectors
+    chosen = codes.take(rows, axis=0)
+    levels = np.concatenate([chosen >> 4, chosen & 15], axis=1).astype(np.float32)
+    scaled = weights * scales[rows]
+    return np.asarray(scaled @ levels - np.float32(_MIDDLE) * scaled.sum(1, keepdims=True))
 
 
 def weighted_rows(found: Words) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     """The distinct rows of a text, and each one's weight in each of `PARTS`. Unknown words are spelled in pieces."""
     whole = found.is_content & (found.rows != UNKNOWN)
     unknown = np.flatnonzero(found.is_content & ~whole)[:_MOST_UNKNOWN_WORDS]
-    spellings = [_pieces(found.tokens[at]) for at in unknown.tolist()]
+    spellings = [_pieces(found.written(at)[:_LONGEST_WORD]) for at in unknown.tolist()]
     pieces = np.array([piece for spelling in spellings for piece in spelling], np.int32)
     piece_regions = found.regions[unknown].repeat(np.fromiter(map(len, spellings), np.intp))
     rows, places = np.unique(np.concatenate([found.rows[whole], pieces]), return_inverse=True)
@@ -77,12 +78,11 @@ def weighted_rows(found: Words) -> tuple[NDArray[np.int32], NDArray[np.float32]]
 
 @lru_cache(maxsize=5000)
 def _pieces(word: str) -> list[int]:
-    return list(lexicon().tokenizer.encode(word.casefold()))
+    return list(lexicon().tokenizer.encode(word))
 
 
 def _part_vectors(found: Words) -> NDArray[np.float32]:
-    rows, weights = weighted_rows(found)
-    return unit(weights @ row_vectors(rows))
+    return unit(sum_rows(*weighted_rows(found)))
 
 
 @lru_cache(maxsize=2)

@@ -1,48 +1,49 @@
 """Lexical features: function-word rates and genre keywords (Choi and Yao 2005, section 2.2)."""
 
-from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pagegrove.features.lexicon import Index, hash_words, lexicon
-from pagegrove.features.words import BREAK, Words, page_words, phrases, tokens_of
+from pagegrove.features.lexicon import Index, lexicon
+from pagegrove.features.words import Words, page_words, read_words
 from pagegrove.page import Page, Region
 from pagegrove.tables import read_table
 
-_LONGEST_KEYWORD = 3
+_IS_HEAD = np.isin(list(Region), (Region.TITLE, Region.ADDRESS, Region.H1, Region.LINK_TEXT))
+_IS_BODY = ~_IS_HEAD & (np.array(list(Region)) != Region.MENUS)
 
 
 class Keywords:
     """The phrases of `data/genre-words.tsv`."""
 
     def __init__(self) -> None:
-        genres_of: defaultdict[int, set[str]] = defaultdict(set)
         rows = read_table(files(__package__) / "data" / "genre-words.tsv")
-        self.genres = sorted({genre for genre, _ in rows})
-        entries = [(genre, tokens_of(phrase)) for genre, listed in rows for phrase in listed.split(",")]
-        tokens = [token for _, phrase in entries for token in phrase]
-        found = phrases(hash_words(tokens), np.ones(len(tokens), np.bool_), _LONGEST_KEYWORD)
-        start = 0
-        for genre, phrase in entries:
-            if 0 < len(phrase) <= _LONGEST_KEYWORD and BREAK not in phrase:
-                genres_of[int(found[len(phrase) - 1][1][start])].add(genre)
-            start += len(phrase)
-        self._index = Index(np.fromiter(genres_of, np.uint32))
-        self._votes = np.zeros((len(genres_of), len(self.genres)), np.float32)
-        for votes, genres in zip(self._votes, genres_of.values(), strict=True):
-            votes[[self.genres.index(genre) for genre in genres]] = 1 / len(genres)
+        genres = sorted({genre for genre, _ in rows})
+        self.names = [keyword_trait(place, genre) for place in ("head", "body") for genre in genres]
+        by_genre = [_whole_phrases("\n".join(listed for name, listed in rows if name == genre)) for genre in genres]
+        ids = np.unique(np.concatenate(by_genre))
+        self._index = Index(ids)
+        self._votes = np.array([np.isin(ids, own) for own in by_genre], np.float32).T.copy()
+        self._votes /= self._votes.sum(1, keepdims=True)
 
-    def count(self, found: Words) -> NDArray[np.float32]:
-        """Distinct keywords of each genre: a row for the title and address, and a row for the rest."""
-        starts, ids = map(np.concatenate, zip(*phrases(found.hashes, ~found.is_break, _LONGEST_KEYWORD), strict=True))
-        keywords, known = self._index.find(ids)
-        keywords, regions = keywords[known], found.regions[starts[known]]
-        in_head = (regions <= Region.ADDRESS) | (regions == Region.H1)
-        places = (in_head, ~in_head & (regions != Region.MENUS))
-        return np.array([self._votes[np.unique(keywords[place])].sum(0) for place in places])
+    def count(self, found: Words) -> list[float]:
+        """The distinct keywords of each genre, in the order of `names`: in the title and address, and in the rest."""
+        places, known = self._index.find(found.wording.ids)
+        places, regions = places[known], found.regions[found.wording.starts[known]]
+        counted = [list(set(places[in_place[regions]].tolist())) for in_place in (_IS_HEAD, _IS_BODY)]
+        return [count for keywords in counted for count in self._votes[keywords].sum(0).tolist()]
+
+
+def keyword_trait(place: str, genre: str) -> str:
+    return f"{place}_keywords_{genre}"
+
+
+def _whole_phrases(listed: str) -> NDArray[np.uint32]:
+    found = read_words({Region.BODY: listed.replace(",", "\n")})
+    starts, lengths, ids = found.wording
+    return ids[found.is_break[starts - 1] & found.is_break[starts + lengths]]
 
 
 @cache
@@ -70,6 +71,5 @@ def lexical(page: Page) -> dict[str, float]:
     rates = np.bincount(classes[function_rows], minlength=1 + len(names))[1:] / hundreds
     features = dict(zip(names, rates.tolist(), strict=True))
     features["rate_function_words"] = len(function_rows) / hundreds
-    for place, counts in zip(("head", "body"), keywords.count(found).tolist(), strict=True):
-        features |= {f"{place}_keywords_{genre}": count for genre, count in zip(keywords.genres, counts, strict=True)}
+    features.update(zip(keywords.names, keywords.count(found), strict=True))
     return features

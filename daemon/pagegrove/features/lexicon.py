@@ -1,10 +1,9 @@
 """The shipped vocabulary: each known word's row in the embedding table, its stem, its rarity and its language."""
 
-from collections.abc import Iterable
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +16,6 @@ LEXICON_FILE = Path(__file__).parent / "data" / "lexicon.pgm"
 UNKNOWN = 0
 """The row of every word that has none of its own."""
 RARITY_STEP = 0.05
-
-
-def hash_words(words: Iterable[str]) -> NDArray[np.uint32]:
-    return np.fromiter(map(crc32, " ".join(words).casefold().encode().split()), np.uint32)
 
 
 class Index:
@@ -44,6 +39,7 @@ class Lexicon:
         self.hashes: NDArray[np.uint32] = content["hashes"]
         self.stems: NDArray[np.int32] = np.arange(len(self.hashes), dtype=np.int32) + content["stem_offsets"]
         """The row of the commonest word with the same stem."""
+        self.stem_hashes = self.hashes[self.stems]
         self.rarities: NDArray[np.float32] = content["rarities"] * np.float32(RARITY_STEP)
         self.homes: NDArray[np.uint8] = content["homes"]
         """The language that uses the word most, as a place in `languages`, which starts with "" and "en"."""
@@ -78,15 +74,12 @@ class Lexicon:
             self._masks[language] = mask
         return self._masks[language]
 
-    def split_unspaced(self, tokens: list[str]) -> list[str]:
-        """Cut runs of Chinese, Japanese or Thai into words."""
-        split = []
-        for token in tokens:
-            if UNSPACED.search(token):
-                split += filter(None, (piece.strip(WORD_START) for piece in self.tokenizer.encode(token, out_type=str)))
-            else:
-                split.append(token)
-        return split
+    def spaced(self, text: str) -> str:
+        """With spaces between the words of Chinese, Japanese or Thai."""
+        return text if text.isascii() else UNSPACED.sub(self._split, text)
+
+    def _split(self, run: re.Match[str]) -> str:
+        return f" {' '.join(self.tokenizer.encode(run[0], out_type=str))} ".replace(WORD_START, "")
 
 
 @cache

@@ -1,14 +1,15 @@
 """Marks: the many rare signs of a genre, such as a class name, a step in the address or the words on a button."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pagegrove.features.structure import declared_types
-from pagegrove.features.words import page_words, phrases
+from pagegrove.features.words import Phrases, page_words
 from pagegrove.page import Page, Region
 from pagegrove.page.address import split_address
 
@@ -42,39 +43,34 @@ _MOST_LINKS = 60
 
 def marks(page: Page) -> NDArray[np.uint32]:
     """Sorted and distinct, so each group's marks lie together."""
-    found = page_words(page)
-    ids = [_in_group(hashes, _REGION_GROUPS[found.regions[starts]]) for starts, hashes in _word_marks(page)]
-    for group, names in _name_marks(page):
-        ids.append(_in_group(np.fromiter(map(crc32, names), np.uint32), np.uint32(GROUPS.index(group))))
-    ordered = np.sort(np.concatenate(ids))
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    ordered = np.sort(_unsorted(page, dict(_name_marks(page))))
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def mark_names(page: Page) -> dict[int, tuple[str, str]]:
     """The group and the wording of each mark, for explanations."""
-    found, names = page_words(page), {}
-    for length, (starts, hashes) in enumerate(_word_marks(page), 1):
-        groups = _REGION_GROUPS[found.regions[starts]]
-        for start, group, mark in zip(starts, groups, _in_group(hashes, groups).tolist(), strict=True):
-            names[mark] = (GROUPS[group], " ".join(found.tokens[start : start + length]))
-    for kind, words in _name_marks(page):
-        for word in words:
-            mark = int(_in_group(np.array([crc32(word)], np.uint32), np.uint32(GROUPS.index(kind)))[0])
-            names[mark] = (kind, word.decode())
-    return names
+    names, (starts, lengths, _) = dict(_name_marks(page)), _word_marks(page)
+    wordings = [*map(page_words(page).written, starts, lengths), *map(bytes.decode, chain(*names.values()))]
+    ids = _unsorted(page, names).tolist()
+    return {mark: (GROUPS[mark >> (32 - GROUP_BITS)], wording) for mark, wording in zip(ids, wordings, strict=True)}
 
 
-def _in_group(hashes: NDArray[np.uint32], groups: NDArray[np.uint32] | np.uint32) -> NDArray[np.uint32]:
+def _unsorted(page: Page, names: Mapping[str, Collection[bytes]]) -> NDArray[np.uint32]:
+    starts, _, word_hashes = _word_marks(page)
+    name_groups = np.fromiter(map(GROUPS.index, names), np.uint32).repeat(list(map(len, names.values())))
+    groups = np.concatenate([_REGION_GROUPS[page_words(page).regions[starts]], name_groups])
+    hashes = np.concatenate([word_hashes, np.fromiter(map(crc32, chain(*names.values())), np.uint32)])
     return hashes >> np.uint32(GROUP_BITS) | groups << np.uint32(32 - GROUP_BITS)
 
 
-def _word_marks(page: Page) -> list[tuple[NDArray[np.intp], NDArray[np.uint32]]]:
+def _word_marks(page: Page) -> Phrases:
     """Words and pairs of words as written, function words included: "how to" and "said" tell a genre."""
-    found = page_words(page)
-    return phrases(found.hashes, ~found.is_break, 2)
+    wording = page_words(page).wording
+    end = wording.lengths.searchsorted(2, "right")
+    return Phrases(*(column[:end] for column in wording))
 
 
-def _name_marks(page: Page) -> Iterator[tuple[str, frozenset[bytes] | list[bytes]]]:
+def _name_marks(page: Page) -> Iterator[tuple[str, Collection[bytes]]]:
     yield from page.names.items()
     yield "types", [name.encode() for name in declared_types(page)]
     generator = page.meta.get("generator", "").lower().split()[:1]

@@ -34,8 +34,13 @@ for _kind, _characters in enumerate(_CHARACTERS.values(), 1):
     _CHARACTER_KIND[list(map(ord, _characters))] = _kind
 
 # Endings stand in for a part-of-speech tagger, which would take longer than all the rest.
-_ENDINGS = {"nominalisations": ("tion ", "ment ", "ity ", "ung "), "adverbs": ("ly ",), "participles": ("ed ",)}
-_PASSIVE = re.compile(r" (?:is|are|was|were|be|been) \w+e[dn] ")
+_CUES = {
+    "nominalisations": ("tion ", "ment "),
+    "adverbs": ("ly ",),
+    "participles": ("ed ",),
+    "passives": ("ed by ", " been "),
+    "cut_off": ("...",),
+}
 # Each starts with a fixed character, which makes the search quick.
 _TIME = re.compile(r":(?<=\d:)\d\d")
 _YEAR = re.compile(r"20[0-3]\d\b")
@@ -54,10 +59,12 @@ def lix(words: int, sentences: int, long_words: int) -> float:
 
 
 def _complexity(page: Page) -> dict[str, float]:
+    if not page.text:
+        return {}
     found = page_words(page)
     in_body = found.regions == Region.BODY
     is_word = in_body & ~found.is_break
-    lengths = np.fromiter(map(len, found.tokens), np.intp, len(found.tokens))[is_word]
+    lengths = (found.ends - found.starts)[is_word]
     count = len(lengths)
     if not count:
         return {}
@@ -80,11 +87,12 @@ def _complexity(page: Page) -> dict[str, float]:
 
 def _characters_and_syntax(text: str) -> dict[str, float]:
     """Per thousand characters."""
-    kinds = _CHARACTER_KIND[np.frombuffer(text.encode("utf-16-le"), "<u2")]
+    if not text:
+        return {}
+    kinds = _CHARACTER_KIND.take(np.frombuffer(text.encode("utf-16-le"), "<u2"))
     counts = dict(zip(_CHARACTERS, np.bincount(kinds, minlength=1 + len(_CHARACTERS))[1:].tolist(), strict=True))
-    counts |= {name: sum(map(text.count, endings)) for name, endings in _ENDINGS.items()}
-    counts |= {"passives": len(_PASSIVE.findall(text)), "times": len(_TIME.findall(text))}
-    counts |= {"years": len(_YEAR.findall(text)), "cut_off": text.count("...")}
+    counts |= {name: sum(map(text.count, endings)) for name, endings in _CUES.items()}
+    counts |= {"times": len(_TIME.findall(text)), "years": len(_YEAR.findall(text))}
     return {f"per_thousand_{name}": 1000 * count / (200 + len(text)) for name, count in counts.items()}
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagegrove.features.lexicon import UNKNOWN, lexicon
-from pagegrove.features.words import BREAK, Words, page_words, phrases, tokens_of
+from pagegrove.features.tokens import runs
+from pagegrove.features.words import LONGEST_PHRASE, Words, page_words, phrases
 from pagegrove.page import Page, Region
 
 REGION_WEIGHTS: Mapping[Region, float] = {
@@ -29,7 +30,7 @@ REGION_WEIGHTS: Mapping[Region, float] = {
 }
 """Choi and Peng 2004, Table I, which has no weight for the last three."""
 
-LONGEST_PHRASE = 3
+_REGIONS = tuple(Region)
 _REMEMBERED_WORDS = 20_000
 
 
@@ -43,7 +44,7 @@ def terms(page: Page, longest: int = LONGEST_PHRASE, weights: Mapping[Region, fl
     """Phrases never cross a sentence, a region or a function word. A region without a weight is skipped."""
     found = page_words(page)
     weight = token_weights(found, weights)
-    starts, ids = map(np.concatenate, zip(*phrases(found.stems, weight > 0, longest), strict=True))
+    starts, _, ids = phrases(found.stems, weight > 0, longest)
     return summed(ids, weight[starts])
 
 
@@ -53,22 +54,21 @@ def summed(ids: NDArray[np.uint32], weights: NDArray[np.float32]) -> Terms:
 
 
 def token_weights(found: Words, weights: Mapping[Region, float]) -> NDArray[np.float32]:
-    by_region = np.array([weights.get(region, 0) for region in Region], np.float32)
+    by_region = np.array([weights.get(region, 0) for region in _REGIONS], np.float32)
     return by_region[found.regions] * found.is_content
 
 
 def term_names(page: Page) -> dict[int, str]:
     """Each term of the page as it was first written there, in lower case."""
     found, names = page_words(page), dict[int, str]()
-    for length, (starts, ids) in enumerate(phrases(found.stems, found.is_content, LONGEST_PHRASE), 1):
-        for start, term in zip(starts.tolist(), ids.tolist(), strict=True):
-            names.setdefault(term, " ".join(found.tokens[start : start + length]))
+    for start, length, term in zip(*phrases(found.stems, found.is_content), strict=True):
+        names.setdefault(int(term), " ".join(found.tokens[start : start + length]))
     return names
 
 
 def words(text: str) -> list[str]:
     """In lower case. Text without spaces is cut into words too."""
-    return [token for token in tokens_of(text) if token != BREAK]
+    return runs(lexicon().spaced(text.lower()))
 
 
 @lru_cache(_REMEMBERED_WORDS)

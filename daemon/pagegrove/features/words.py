@@ -2,29 +2,39 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pagegrove.features.lexicon import UNKNOWN, hash_words, lexicon
-from pagegrove.features.tokens import BREAKS, UNSPACED, runs_and_breaks
+from pagegrove.features.lexicon import UNKNOWN, lexicon
+from pagegrove.features.tokens import scan
 from pagegrove.page import Page, Region
 
-BREAK = "."
-_AS_BREAK = dict.fromkeys(BREAKS, BREAK)
-_BREAK_HASH = hash_words([BREAK])[0]
+LONGEST_PHRASE = 3
 _MIXER = np.uint32(0x9E3779B1)
+_END_OF_REGION = " . "
+
+
+class Phrases(NamedTuple):
+    """Runs of words: all of one word, then all of two, then all of three."""
+
+    starts: NDArray[np.intp]
+    lengths: NDArray[np.intp]
+    ids: NDArray[np.uint32]
 
 
 @dataclass(frozen=True)
 class Words:
-    """One entry a token, in lower case. Every sentence and region ends with a `BREAK`."""
+    """One entry a token. Every sentence and region ends with a break."""
 
-    tokens: list[str]
+    text: str
+    """All regions, case-folded, with spaces between the words of every script."""
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
     hashes: NDArray[np.uint32]
-    stems: NDArray[np.uint32]
-    """The hash of the word's stem; of the word itself where the lexicon lacks it."""
     rows: NDArray[np.int32]
     regions: NDArray[np.intp]
     is_break: NDArray[np.bool_]
@@ -33,34 +43,44 @@ class Words:
     """Not a break, a function word or a number."""
     language: str
 
+    @cached_property
+    def stems(self) -> NDArray[np.uint32]:
+        """The hash of each word's stem; of the word itself where the lexicon lacks it."""
+        return np.where(self.rows == UNKNOWN, self.hashes, lexicon().stem_hashes[self.rows])
 
-def tokens_of(text: str) -> list[str]:
-    tokens = runs_and_breaks(text.lower())
-    tokens = list(map(_AS_BREAK.get, tokens, tokens))
-    return lexicon().split_unspaced(tokens) if not text.isascii() and UNSPACED.search(text) else tokens
+    @cached_property
+    def wording(self) -> Phrases:
+        """Phrases as written, function words included."""
+        return phrases(self.hashes, ~self.is_break)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """Slow beside the rest: classifying needs only the few that are `written` out."""
+        return [self.text[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+
+    def written(self, start: int, length: int = 1) -> str:
+        return self.text[self.starts[start] : self.ends[start + length - 1]]
 
 
 def read_words(regions: Mapping[Region, str]) -> Words:
     known = lexicon()
-    parts = [[*tokens_of(text), BREAK] for text in regions.values()]
-    tokens: list[str] = []
-    for part in parts:
-        tokens += part
-    hashes = hash_words(tokens)
-    rows = known.rows(hashes)
+    parts = [known.spaced(text.casefold()) + _END_OF_REGION for text in regions.values()]
+    text = "".join(parts)
+    tokens = scan(text)
+    rows = known.rows(tokens.hashes)
     language = known.language(rows)
-    is_break, is_function = hashes == _BREAK_HASH, known.function_words(language)[rows]
-    is_content = ~(is_break | is_function)
-    is_content[[at for at in np.flatnonzero(is_content & (rows == UNKNOWN)).tolist() if tokens[at].isdigit()]] = False
+    is_function = known.function_words(language)[rows]
+    part_ends = np.fromiter(accumulate(map(len, parts)), np.intp)
     return Words(
-        tokens=tokens,
-        hashes=hashes,
-        stems=np.where(rows == UNKNOWN, hashes, known.hashes[known.stems[rows]]),
+        text=text,
+        starts=tokens.starts,
+        ends=tokens.ends,
+        hashes=tokens.hashes,
         rows=rows,
-        regions=np.repeat(np.fromiter(regions, np.intp), np.fromiter(map(len, parts), np.intp)),
-        is_break=is_break,
+        regions=np.fromiter(regions, np.intp)[part_ends.searchsorted(tokens.ends)],
+        is_break=tokens.is_break,
         is_function=is_function,
-        is_content=is_content,
+        is_content=~(tokens.is_break | tokens.is_number | is_function),
         language=language,
     )
 
@@ -70,13 +90,13 @@ def page_words(page: Page) -> Words:
     return read_words(page.regions)
 
 
-def phrases(
-    hashes: NDArray[np.uint32], usable: NDArray[np.bool_], longest: int
-) -> list[tuple[NDArray[np.intp], NDArray[np.uint32]]]:
-    """For each length from one word up: where every run of usable words starts, and its hash."""
-    found, ids, whole = [], hashes, usable
-    for length in range(1, longest + 1):
-        starts = np.flatnonzero(whole)
-        found.append((starts, ids[starts]))
-        ids, whole = ids[:-1] * _MIXER + hashes[length:], whole[:-1] & usable[length:]
-    return found
+def phrases(hashes: NDArray[np.uint32], usable: NDArray[np.bool_], longest: int = LONGEST_PHRASE) -> Phrases:
+    """Every run of usable words, with a hash of its words' hashes."""
+    ids, whole = np.zeros((longest, len(hashes)), np.uint32), np.zeros((longest, len(hashes)), np.bool_)
+    ids[0], whole[0] = hashes, usable
+    for extra in range(1, longest):
+        ids[extra, :-extra] = ids[extra - 1, :-extra] * _MIXER + hashes[extra:]
+        whole[extra, :-extra] = whole[extra - 1, :-extra] & usable[extra:]
+    places = np.flatnonzero(whole)
+    extras = places // max(len(hashes), 1)
+    return Phrases(places - extras * len(hashes), extras + 1, ids.take(places))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pagegrove.features.embedding import row_vectors, weighted_rows
+from pagegrove.features.embedding import sum_rows, weighted_rows
 from pagegrove.features.lexicon import lexicon
 from pagegrove.features.marks import mark_names
 from pagegrove.features.terms import term_names
@@ -74,7 +74,7 @@ def _subject_phrases(subjects: SubjectClassifier, page: Page, evidence: Evidence
     weights = {names[term]: vote for term, vote in zip(reader.vocabulary.ids[places].tolist(), votes, strict=True)}
     found = page_words(page)
     rows, counts = weighted_rows(found)
-    vectors = row_vectors(rows) * counts[:2].sum(0)[:, None]
+    vectors = sum_rows(rows, np.diag(counts[:2].sum(0)))
     whole = vectors.sum(0)
     length = np.linalg.norm(whole) + np.float32(1e-6)
     loss = reader.dense.scores(whole / length) - reader.dense.scores((whole - vectors) / length)

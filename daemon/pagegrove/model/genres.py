@@ -5,8 +5,10 @@ from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pagegrove.features.embedding import unit
+from pagegrove.features.lexical_rates import keyword_trait
 from pagegrove.features.marks import GROUP_BITS, GROUPS
 from pagegrove.model.evidence import Evidence
 from pagegrove.model.layers import Expert, Floats, Stack, log_softmax
@@ -30,7 +32,7 @@ class Traits:
         return [0.0] * len(self.names)
 
     def logarithms(self, traits: dict[str, float]) -> Floats:
-        return np.log1p(np.fromiter(map(traits.get, self.names, self._zeros), np.float32).clip(0))
+        return np.log1p(np.fromiter(map(traits.get, self.names, self._zeros), np.float32))
 
     def encode(self, traits: dict[str, float]) -> Floats:
         return ((self.logarithms(traits) - self.means) / self.deviations).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
@@ -43,18 +45,19 @@ class GenreInputs:
     genres: list[str]
     traits: Traits
 
+    @cached_property
+    def _keyword_traits(self) -> list[str]:
+        return [keyword_trait(place, genre) for place in ("head", "body") for genre in self.genres]
+
     def hints(self, evidence: Evidence) -> Floats:
-        """What the site list, the declared types and the keywords say of each genre."""
-        site, found = evidence.site.genres, evidence.traits
-        return np.array(
-            [
-                [1 / (1 + site.index(genre)) if genre in site else 0 for genre in self.genres],
-                [not _types_of(genre).isdisjoint(found) for genre in self.genres],
-                np.log1p([found[f"head_keywords_{genre}"] for genre in self.genres]),
-                np.log1p([found[f"body_keywords_{genre}"] for genre in self.genres]),
-            ],
-            np.float32,
-        )
+        """Four rows: what the site list, the declared types, and keywords in head and body say of each genre."""
+        hints = np.zeros((4, len(self.genres)), np.float32)
+        for rank, genre in enumerate(evidence.site.genres, 1):
+            hints[0, self.genres.index(genre)] = 1 / rank
+        for declared in _genres_of_types().keys() & evidence.traits.keys():
+            hints[1, self.genres.index(_genres_of_types()[declared])] = 1
+        hints[2:].flat = np.log1p(np.fromiter(map(evidence.traits.__getitem__, self._keyword_traits), np.float32))
+        return hints
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class GenreHead:
     inputs: GenreInputs
     expert: Expert
     stack: Stack
+    axes: Floats
+    """The main directions in which pages' traits vary."""
 
 
 @dataclass(frozen=True)
@@ -72,28 +77,26 @@ class GenreClassifier:
     """By `View`, each fitted on saved pages."""
     reader: Expert
     """Fitted on the plain text of other corpora, which have what the saved pages are short of."""
-    trait_axes: Floats
 
     def classify(self, evidence: Evidence) -> tuple[Floats, Floats]:
         """The probability of each genre, and a vector that is near for pages of one kind."""
         head = self.heads[evidence.view]
         traits, hints = head.inputs.traits.encode(evidence.traits), head.inputs.hints(evidence)
-        own = head.expert.scores(expert_inputs(evidence, traits, hints), evidence.marks)
+        places, values = head.expert.vocabulary.encode(evidence.marks)
+        own = head.expert.sparse.scores(places, values) + head.expert.dense.scores(
+            expert_inputs(evidence, traits, hints)
+        )
         read = self.reader.scores(reader_inputs(evidence), evidence.marks)
         probabilities = head.stack.probabilities(*stack_inputs(own, read, hints, traits))
-        shape = (
-            traits if evidence.view == 0 else self.heads[0].inputs.traits.encode(evidence.traits)
-        ) @ self.trait_axes
-        kind = [unit(np.sqrt(probabilities)), unit(shape), self._sketch(evidence)]
-        return probabilities, unit(np.concatenate(kind))
+        sketch = _sketch(head.expert.vocabulary.ids[places], values)
+        return probabilities, unit(np.concatenate([np.sqrt(probabilities), unit(traits @ head.axes), unit(sketch)]))
 
-    def _sketch(self, evidence: Evidence) -> Floats:
-        """The telling marks, hashed down: they set apart kinds of page that no shipped genre does."""
-        marks = evidence.marks[_SKETCHED[evidence.marks >> (32 - GROUP_BITS)]]
-        places, values = self.heads[evidence.view].expert.vocabulary.encode(marks)
-        ids = self.heads[evidence.view].expert.vocabulary.ids[places]
-        sums = np.bincount(ids % _SKETCH_SIZE, np.where(ids & _SKETCH_SIZE, values, -values), _SKETCH_SIZE)
-        return unit(sums.astype(np.float32))
+
+def _sketch(marks: NDArray[np.uint32], values: Floats) -> Floats:
+    """The telling marks, hashed down: they set apart kinds of page that no shipped genre does."""
+    signed = values * _SKETCHED[marks >> (32 - GROUP_BITS)]
+    halves = np.bincount(marks & (2 * _SKETCH_SIZE - 1), signed, 2 * _SKETCH_SIZE).astype(np.float32)
+    return halves[:_SKETCH_SIZE] - halves[_SKETCH_SIZE:]
 
 
 def expert_inputs(evidence: Evidence, traits: Floats, hints: Floats) -> Floats:
@@ -110,7 +113,6 @@ def stack_inputs(own: Floats, read: Floats, hints: Floats, traits: Floats) -> tu
 
 
 @cache
-def _types_of(genre: str) -> frozenset[str]:
-    return frozenset(
-        dict(map(tuple, read_table(files(__package__) / "data" / "schema-genres.tsv"))).get(genre, "").split()
-    )
+def _genres_of_types() -> dict[str, str]:
+    rows = read_table(files(__package__) / "data" / "schema-genres.tsv")
+    return {declared: genre for genre, listed in rows for declared in listed.split()}

@@ -19,12 +19,14 @@ class Vocabulary:
 
     def encode(self, ids: NDArray[np.uint32], counts: Floats | None = None) -> tuple[NDArray[np.intp], Floats]:
         """The places of the known ids, and their values, scaled to about length one within each group."""
-        places = np.minimum(self.ids.searchsorted(ids), len(self.ids) - 1)
-        known = self.ids[places] == ids
+        places = self.ids.searchsorted(ids)
+        known = np.flatnonzero(self.ids.take(places, mode="clip") == ids)
         places = places[known]
         values = self.rarities[places].astype(np.float32)
         if counts is not None:
             values *= np.sqrt(counts[known])
+        if len(self.floors) == 1:
+            return places, values / np.sqrt(values @ values + self.floors)
         groups = ids[known].astype(np.int64) * len(self.floors) >> 32
         lengths = np.sqrt(np.bincount(groups, values * values, len(self.floors)) + self.floors)
         return places, (values / lengths[groups]).astype(np.float32)
@@ -40,8 +42,8 @@ class SparseWeights:
     outputs: int
 
     def scores(self, places: NDArray[np.intp], values: Floats) -> Floats:
-        weights = self.codes[places] * (values * self.steps[places])[:, None]
-        return np.bincount(self.labels[places].ravel(), weights.ravel(), self.outputs).astype(np.float32)
+        weights = self.codes.take(places, axis=0) * (values * self.steps[places])[:, None]
+        return np.bincount(self.labels.take(places, axis=0).ravel(), weights.ravel(), self.outputs).astype(np.float32)
 
     def votes(self, places: NDArray[np.intp], values: Floats, label: int) -> Floats:
         """What each place adds to one label's score."""

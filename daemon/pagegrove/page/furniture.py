@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import compress, islice
+from itertools import compress, count, islice
 
 from turbohtml import Element
 
-from pagegrove.page.names import words_of_each
+from pagegrove.page.names import names_with
 from pagegrove.page.wordlists import NAMES, PHRASES
 
 _BLOCKS = ("div", "section", "aside", "ul", "ol", "nav", "header", "footer", "form", "dialog", "table")
 _MOST_BLOCKS = 6000
 _MOST_OF_A_KIND = 300
-_TELLING = frozenset[bytes]().union(*NAMES.values())
+_KIND_OF_WORD = {word: kind for kind, words in NAMES.items() for word in words}
+_RANKS = {word: rank for rank, word in enumerate(_KIND_OF_WORD)}
+_TELLING = frozenset(_KIND_OF_WORD)
 _KIND_OF_TAG = {"nav": "menu", "header": "menu", "footer": "margin", "aside": "margin", "dialog": "overlay"}
 _KIND_OF_ROLE = {
     "navigation": "menu",
@@ -23,8 +25,10 @@ _KIND_OF_ROLE = {
     "dialog": "overlay",
     "alertdialog": "overlay",
 }
-_HIDDEN = '[hidden], [style*="display:none"], [style*="display: none"]'
+_HIDDEN = '[hidden], [style*="none"]:is([style*="display:none"], [style*="display: none"])'
+_BUTTONS = 'button, a[href="#"], a[role="button"]'
 _LANDMARKS = ("h1", "main")
+_MOST_BANNERS = 20
 _LONGEST_BANNER = 1500
 _LONGEST_BUTTON = 40
 _LARGEST_SHARE = 0.6
@@ -39,26 +43,28 @@ class Furniture:
         self._largest = 0.0
         for block in islice(body.iter_elements(_KIND_OF_TAG), _MOST_BLOCKS):
             self._blocks[_KIND_OF_TAG[block.tag]].append(block)
+        for block in body.select("[role]")[:_MOST_BLOCKS]:
+            self._blocks[_KIND_OF_ROLE.get(block.attr("role") or "", "")].append(block)
         blocks = list(islice(body.iter_elements(_BLOCKS), _MOST_BLOCKS))
-        for block in [block for block in blocks if block.attr("role") in _KIND_OF_ROLE]:
-            self._blocks[_KIND_OF_ROLE[block.attr("role") or ""]].append(block)
-        for attribute in ("class", "id"):
-            names = [block.attr(attribute) for block in blocks]
-            kinds = _kinds(list(filter(None, dict.fromkeys(names))))
-            for block, name in compress(zip(blocks, names, strict=True), map(kinds.__contains__, names)):
-                self._blocks[kinds[name]].append(block)
+        names = [block.attr("class") for block in blocks] + [block.attr("id") for block in blocks]
+        kinds = _kinds(list(filter(None, dict.fromkeys(names))))
+        for at in compress(count(), map(kinds.__contains__, names)):
+            self._blocks[kinds[names[at]]].append(blocks[at % len(blocks)])
 
     def take_consent_banners(self) -> None:
         for block in self._blocks["consent_vendors"]:
             if block.find("main") is None:
                 block.extract()
-        for block in self._blocks["consent"][:_MOST_OF_A_KIND]:
+        for block in self._blocks["consent"][:_MOST_BANNERS]:
             if _asks_consent(block.text) and not _holds_landmark(block) and _is_banner_sized(block):
                 block.extract()
-        for button in list(islice(self._body.iter_elements("button"), _MOST_OF_A_KIND)):
+        accepting = []
+        for button in self._body.select(_BUTTONS)[:_MOST_OF_A_KIND]:
             label = button.text.strip()
             if len(label) < _LONGEST_BUTTON and label.lower().startswith(PHRASES["accept"]):
-                _take_banner_around(button)
+                accepting.append(button)
+        for button in accepting[:_MOST_BANNERS]:
+            _take_banner_around(button)
 
     def take_overlays(self) -> int:
         """Cut out what is hidden or floats above the page, and return the length of the text that is left."""
@@ -87,9 +93,9 @@ def text_length(element: Element) -> int:
 
 def _kinds(names: list[str]) -> dict[str | None, str]:
     return {
-        name: next(kind for kind, telling in NAMES.items() if not telling.isdisjoint(words))
-        for name, words in zip(names, words_of_each(names), strict=False)
-        if not _TELLING.isdisjoint(words) and NAMES["content"].isdisjoint(words)
+        name: _KIND_OF_WORD[min(_TELLING.intersection(words), key=_RANKS.__getitem__)]
+        for name, words in names_with(_TELLING, names).items()
+        if NAMES["content"].isdisjoint(words)
     }
 
 

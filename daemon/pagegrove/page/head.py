@@ -5,7 +5,7 @@ from itertools import islice
 
 from turbohtml import Document
 
-from pagegrove.page.text import one_line
+from pagegrove.page.text import LONGEST_LINE, one_line, whole_characters
 
 _MOST_TAGS = 150
 _MOST_TYPES = 400
@@ -21,9 +21,12 @@ def read_meta(document: Document) -> dict[str, str]:
     for tag in islice(document.iter_elements("meta"), _MOST_TAGS):
         name, content = tag.attr("property") or tag.attr("name"), tag.attr("content")
         if name and content:
-            meta.setdefault(one_line(name).lower(), one_line(content))
-    if (link := document.select_one('link[rel="canonical"]')) is not None:
-        meta["canonical"] = one_line(link.attr("href") or "")
+            meta.setdefault(
+                whole_characters(name[:LONGEST_LINE].lower()), whole_characters(content[:LONGEST_LINE].strip())
+            )
+    for link in islice(document.iter_elements("link"), _MOST_TAGS):
+        if link.attr("rel") == "canonical":
+            return meta | {"canonical": one_line(link.attr("href") or "")}
     return meta
 
 

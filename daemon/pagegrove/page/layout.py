@@ -3,31 +3,29 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from statistics import fmean
 
 from turbohtml import Axis, Element
 
 from pagegrove.page.furniture import text_length
 from pagegrove.page.names import words_of_all
 
-MOST_ELEMENTS = 4000
+MOST_ELEMENTS = 1000
 _COUNTED_TAGS = """a article blockquote button code dl em form h1 h2 h3 h4 hr iframe img label li ol p pre section
 select strong sup table td time tr ul video audio canvas figure details br math textarea""".split()  # noqa: SIM905
 _ITEM_TAGS = frozenset({"div", "li", "article", "tr", "section", "a", "dl", "table", "details"})
 _LISTS = ("ul", "ol", "tbody")
 _FEWEST_REPEATS = 3
-_MOST_GROUPS = 60
-_GROUPS_MEASURED = 8
-_ITEMS_MEASURED = 4
+_MOST_GROUPS = 40
+_GROUPS_MEASURED = 6
+_ITEMS_MEASURED = 3
 _SHORTEST_PARAGRAPH = 60
 
 
-def measure(content: Element) -> tuple[dict[str, float], dict[str, frozenset[bytes]]]:
+def measure(content: Element, length: int) -> tuple[dict[str, float], dict[str, frozenset[bytes]]]:
     """The counts, and the words of the class names: all of them, and those of repeated blocks."""
     elements = list(islice(content.iter_elements(), MOST_ELEMENTS))
     classes = [element.attr("class") or "" for element in elements]
     tag_counts, class_counts = Counter([element.tag for element in elements]), Counter(classes)
-    length = 1 + text_length(content)
     counts = {f"tag_{tag}": float(tag_counts[tag]) for tag in _COUNTED_TAGS}
     counts |= {"elements": len(elements), "characters": length, "characters_per_element": length / (1 + len(elements))}
     repeated = [name for name, count in class_counts.items() if count >= _FEWEST_REPEATS and name]
@@ -52,8 +50,8 @@ def _repeated_blocks(items: Sequence[Element], length: int) -> dict[str, float]:
         return {}
     samples = [(group, group[:: -(-len(group) // _ITEMS_MEASURED)]) for group in repeated[:_GROUPS_MEASURED]]
     measured = [(group, sample, [text_length(item) for item in sample]) for group, sample in samples]
-    group, sample, lengths = max(measured, key=lambda entry: len(entry[0]) * fmean(entry[2]))
-    mean = 1 + fmean(lengths)
+    group, sample, lengths = max(measured, key=lambda entry: len(entry[0]) * _mean(entry[2]))
+    mean = 1 + _mean(lengths)
     links = [list(item.iter_elements("a", include_self=True)) for item in sample]
     return {
         "repeated_groups": len(repeated),
@@ -63,10 +61,10 @@ def _repeated_blocks(items: Sequence[Element], length: int) -> dict[str, float]:
         "repeated_share": min(1.0, mean * len(group) / length),
         "repeated_length": mean,
         "repeated_spread": (max(lengths) - min(lengths)) / mean,
-        "repeated_links": fmean(map(len, links)),
-        "repeated_link_share": fmean(sum(map(text_length, found[:20])) for found in links) / mean,
-        "repeated_images": fmean(item.find("img") is not None for item in sample),
-        "repeated_headings": fmean(item.select_one("h2, h3, h4") is not None for item in sample),
+        "repeated_links": _mean(list(map(len, links))),
+        "repeated_link_share": _mean([sum(map(text_length, found[:20])) for found in links]) / mean,
+        "repeated_images": _mean([item.find("img") is not None for item in sample]),
+        "repeated_headings": _mean([item.select_one("h2, h3, h4") is not None for item in sample]),
     }
 
 
@@ -83,3 +81,7 @@ def _paragraphs(content: Element, length: int) -> dict[str, float]:
         "article_characters": largest,
         "article_share": largest / length,
     }
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values)

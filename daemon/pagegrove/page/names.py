@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from itertools import compress
+from operator import not_
 
 _CAMEL_HUMP = re.compile(rb"[A-Z](?<=[a-z].)(?=[a-z])")
 _LOWER_LETTERS = bytes(
@@ -12,12 +14,13 @@ _MOST_CHARACTERS = 60_000
 
 def _spaced(names: Iterable[str]) -> bytes:
     joined = "\0".join(names)[:_MOST_CHARACTERS].encode("ascii", "ignore")
-    return _CAMEL_HUMP.sub(lambda hump: b" " + hump[0], joined).translate(_LOWER_LETTERS)
+    return _CAMEL_HUMP.sub(rb" \g<0>", joined).translate(_LOWER_LETTERS)
 
 
-def words_of_each(names: Iterable[str]) -> list[list[bytes]]:
-    """For "cookieBanner is-open": cookie, banner, is, open. The list ends early on a page with absurd names."""
-    return [name.split() for name in _spaced(names).split(b"\0")]
+def names_with(words: frozenset[bytes], names: list[str]) -> dict[str, list[bytes]]:
+    """The names that have any of these words, each with all of its own: for "cookieBanner", cookie and banner."""
+    split = list(map(bytes.split, _spaced(names).split(b"\0")))
+    return dict(compress(zip(names, split, strict=False), map(not_, map(words.isdisjoint, split))))
 
 
 def words_of_all(names: Iterable[str]) -> frozenset[bytes]:

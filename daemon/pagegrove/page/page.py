@@ -52,6 +52,9 @@ class Links(Sequence[Link]):
     def _links(self) -> list[Link]:
         return [Link(whole_characters(a.attr("href") or ""), one_line(a.text)) for a in self._anchors]
 
+    def __reduce__(self) -> tuple[type[list[Link]], tuple[list[Link]]]:
+        return list, (self._links,)
+
     def __len__(self) -> int:
         return len(self._anchors)
 

@@ -7,11 +7,11 @@ from pagegrove.page.page import Region
 from pagegrove.page.text import whole_characters
 from pagegrove.page.wordlists import PHRASES
 
-MOST_TEXT = 8000
+MOST_TEXT = 6000
 """Characters of main text that a page keeps."""
 
-_MOST_BODY = 4500
-_MOST_LABELS = 900
+_MOST_BODY = 3400
+_MOST_LABELS = 600
 _LONGEST_PART = 400
 _SHORTEST_PARAGRAPH = 70
 _LONGEST_LABEL = 40
@@ -21,8 +21,9 @@ _SENTENCE_END = re.compile(r"[.!?。\n]")
 
 def tidy_lines(text: str) -> list[str]:
     """The distinct lines of the start of a text, with their spacing evened out."""
-    lines = (" ".join(line.split()) for line in whole_characters(text[: 2 * MOST_TEXT]).split("\n") if line)
-    return list(filter(None, dict.fromkeys(lines)))
+    lines = whole_characters(text[: 2 * MOST_TEXT]).replace("\xa0", " ").replace("\t", " ").split("\n")
+    distinct = filter(None, dict.fromkeys(map(str.strip, lines)))
+    return [" ".join(line.split()) if "  " in line else line for line in distinct]
 
 
 def joined(parts: Iterable[str], most: int = _LONGEST_PART) -> str:

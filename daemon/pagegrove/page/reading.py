@@ -18,12 +18,14 @@ from pagegrove.page.prose import joined, read_prose, tidy_lines
 from pagegrove.page.text import LONGEST_LINE, one_line, whole_characters
 
 MOST_HTML = 3_000_000
-"""Characters that are parsed. A longer page is classified from its beginning."""
+MOST_TAGS = 70_000
+"""Characters and tags that are parsed. A longer page is classified from its beginning."""
 
 _MOST_LINKS = 1000
-_MOST_CONTENT_LINKS = 200
+_MOST_CONTENT_LINKS = 120
 _MOST_FIELDS = 60
 _EMPTY_SHELL = 200
+_PLENTY = 3000
 _MAIN_SHARE = 0.25
 # The extension drops these too, so a saved page and a live one read alike.
 _NEVER_READ = "script, style, svg, template, option, datalist"
@@ -40,7 +42,7 @@ def read_page(
     *, url: str = "", html: str = "", title: str = "", text: str = "", link_text: str = "", link_context: str = ""
 ) -> Page:
     """Read whichever parts are given. A given title wins over the HTML's; `text` stands in for missing HTML."""
-    page = _read_html(html[:MOST_HTML]) if html else Page()
+    page = _read_html(_beginning(html)) if html else Page()
     regions = dict(page.regions)
     if text and not page.text:
         main_text, prose = read_prose(tidy_lines(text), set())
@@ -54,10 +56,19 @@ def read_page(
     return replace(page, url=whole_characters(url), title=title, regions=regions)
 
 
+def _beginning(html: str) -> str:
+    html = html[:MOST_HTML]
+    if len(html) > 5 * MOST_TAGS and html.count("<") > MOST_TAGS:
+        return "<".join(html.split("<", MOST_TAGS)[:-1])
+    return html
+
+
 def _read_html(html: str) -> Page:
     document = turbohtml.parse(html, positions=False, scripting=True, allow_declarative_shadow_roots=False)
     meta, schema_types = read_meta(document), read_schema_types(document)
-    document.strip_tags("template[shadowrootmode]").remove(_NEVER_READ)
+    if any(template.attr("shadowrootmode") for template in document.iter_elements("template")):
+        document.strip_tags("template[shadowrootmode]")
+    document.remove(_NEVER_READ)
     root = document.root or Element("html")
     body = root.find("body") or Element("body")
     _drop_noscript(body)
@@ -68,32 +79,32 @@ def _read_html(html: str) -> Page:
 
     furniture = Furniture(body)
     furniture.take_consent_banners()
-    links, buttons = _links(body, _MOST_LINKS), _texts(body, "button", _MOST_FIELDS)
+    links, buttons = _links(body, _MOST_LINKS), _texts(body, "button", 40)
     page_length = furniture.take_overlays()
     passwords = len(body.select('input[type="password"]'))
     trail, menus = furniture.take("trail"), furniture.take("menu")
     furniture.take("margin")
     h1 = _texts(body, "h1", 3)
-    content = _main_element(body)
+    content, length = _main_element(body)
 
-    counts, names = layout.measure(content)
+    counts, names = layout.measure(content, 1 + length)
     fields = content.select('input:not([type="hidden"])')[:_MOST_FIELDS]
     content_links, headings = _links(content, _MOST_CONTENT_LINKS), _texts(content, ("h2", "h3"), 30)
-    labels = _texts(content, ("button", "label"), 30)
+    labels = _texts(content, ("button", "label"), 20)
     labels += [one_line(field.attr("placeholder") or "") for field in fields]
-    strong, emphasis = _texts(content, ("strong", "b"), 15), _texts(content, ("em", "i"), 15)
+    strong, emphasis = _texts(content, ("strong", "b"), 10), _texts(content, ("em", "i"), 10)
     lines = tidy_lines(_as_text(content))
     text, regions = read_prose(lines, {link.text for link in content_links})
     declared = [meta.get(name, "") for name in ("article:section", "article:tag")]
     regions |= {
         Region.META: joined([description, meta.get("keywords", "")], 600),
         Region.H1: joined(h1),
-        Region.HEADINGS: joined(headings, 700),
+        Region.HEADINGS: joined(headings, 500),
         Region.STRONG: joined(strong, 200),
         Region.EMPHASIS: joined(emphasis, 100),
         Region.TRAIL: joined([*declared, *_strings(trail)], 200),
-        Region.LABELS: joined([joined(labels, 300), regions[Region.LABELS]], 1100),
-        Region.MENUS: joined(_strings(menus)),
+        Region.LABELS: joined([joined(labels, 200), regions[Region.LABELS]], 700),
+        Region.MENUS: joined(_strings(menus), 250),
     }
     types = Counter(schema_types)
     counts |= {
@@ -133,9 +144,13 @@ def _drop_noscript(body: Element) -> None:
         body.remove(_NEVER_READ)
 
 
-def _main_element(body: Element) -> Element:
-    main = body.select_one('main, [role="main"]')
-    return main if main is not None and text_length(main) >= _MAIN_SHARE * text_length(body) else body
+def _main_element(body: Element) -> tuple[Element, int]:
+    """With the length of its text. Some pages mark only a banner as their main part."""
+    main = body.select_one('main, [role="main"]') or body
+    length = text_length(main)
+    if main is body or length >= _PLENTY or length >= _MAIN_SHARE * (whole := text_length(body)):
+        return main, length
+    return body, whole
 
 
 def _as_text(content: Element) -> str:
@@ -154,4 +169,4 @@ def _texts(root: Element, tags: str | tuple[str, ...], most: int) -> list[str]:
 
 
 def _strings(blocks: Iterable[Element]) -> Iterable[str]:
-    return islice((one_line(string) for block in blocks for string in block.stripped_strings), 40)
+    return islice((one_line(string) for block in blocks for string in block.stripped_strings), 25)
