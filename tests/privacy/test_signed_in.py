@@ -44,7 +44,7 @@ PRIVATE = {
     "private repository": page(
         "code.example.org/ana/plans",
         "ana/plans",
-        out("Sign out"),
+        out("Sign out") + '<a href="/ana/plans/pulls">Pull requests</a>',
         '<span class="Label">Private</span>' + PROSE,
         DESCRIBED,
     ),
@@ -56,6 +56,19 @@ PRIVATE = {
         DESCRIBED + '<meta name="octolytics-dimension-repository_public" content="false">',
     ),
     "company wiki": page("example.org/spaces/hr/12", "Salary bands", out("Log out"), "<p>Draft</p>", NOINDEX),
+    "payslip, with a form to sign out": page(
+        "example.org/p/2026-11",
+        "November 2026",
+        '<form action="/users/sign_out" method="post"><input type="submit" value="Leave"></form>',
+        "<table><tr><td>Gross</td><td>4,100</td></tr></table>",
+    ),
+    "menu without links": page(
+        "example.org/t/4/settings",
+        "Team",
+        '<div role="menuitem"><i>logout</i> <span>Sign out</span></div>',
+        "",
+        DESCRIBED,
+    ),
     "German": page(
         "laden.example.de/k/12", "Meine Bestellungen | Laden", out("Abmelden"), "<p>Lieferadresse</p>", DESCRIBED
     ),

@@ -5,7 +5,6 @@ chapter of many a manual, and a private repository describes itself to search en
 """
 
 import re
-from functools import cache
 from urllib.parse import unquote
 
 from pagegrove.page import Page, Region
@@ -17,6 +16,9 @@ _LONGEST_LABEL = 40
 _ORNAMENTS = " .!:>»›→[]|"
 _SEARCHED_HTML = 1_000_000
 _SHORTEST_ARTICLE = 1500
+_SHORTEST_PUBLIC_TEXT = 600
+_FORM_TARGET = re.compile(r' action="([^"]{1,200})"')
+_SHORT_TEXT = re.compile(r">\s{0,80}+([^<>]{2,30}?)\s{0,80}+</(?!option|h\d|td|code)")
 _TITLE_PARTS = re.compile(r"\s[-|–—·•»›‹:/<>]+\s|[|｜\n]|: ")
 _NUMBER = re.compile(r"\s*(?:[#№(]|\b(?:no|nr|n°|nº)\b\.?)?\s*[#\w-]*\d.*")
 _HOST_AND_PATH = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)[^#]*#?([^?]*)")
@@ -38,43 +40,46 @@ def signs(page: Page, html: str, genre: str) -> dict[str, int]:
         for text in texts
         if len(text) < _LONGEST_LABEL
     }
-    signs_out = _offers_sign_out(page, labels)
+    html = html[:_SEARCHED_HTML]
+    signs_out = _offers_sign_out(page, labels, html)
     found = {"address": _address_weight(page.url), "title": _title_weight(page)}
     found["hidden from search engines"] = int("noindex" in page.meta.get("robots", "").lower())
-    if not signs_out and max(found.values()) <= 0:
-        return {}
+    is_repository = genre == "code" or not labels.isdisjoint(_list("repository_links"))
+    if not signs_out and max(found.values()) <= 0 and not is_repository:
+        return {}  # most pages end here, before anything slow
 
-    html = html[:_SEARCHED_HTML]
-    signs_in = not labels.isdisjoint(_list("sign_in"))
     words = f"{page.text[:3000]}\n{page.regions.get(Region.LABELS, '')}\n{' '.join(page.headings)}".lower()
     found["personal details"] = min(2, len(set(pattern("signed_in", "details").findall(words))))
-    if signs_out:
-        found["signed in"] = 1 if signs_in else 2
-        found["marked private"] = 0 if signs_in else 4 * bool(_badge().search(html))
-    elif signs_in or genre == "login":
-        found["offers to sign in"] = -2
-    else:  # many apps draw their menu, and its sign-out link, only once it is opened
-        found["account menu"] = int(bool(pattern("signed_in", "account_menu").search(html)))
-
-    if not page.schema_types.isdisjoint(_list("published_types")) or page.meta.get("og:type") in _list(
-        "published_types"
-    ):
-        found["published"] = -2
-    elif not page.meta.keys().isdisjoint(_list("public_meta")):
-        found["described for others"] = -1
-    elif genre not in _list("public_genres"):
-        found["nothing public about it"] = int(signs_out)
-    if genre in _list("reading_genres") and len(page.text) >= _SHORTEST_ARTICLE:
-        found["reads like an article"] = -1
+    short_texts = {text.strip() for text in _SHORT_TEXT.findall(html)}
+    if (genre == "login" and not signs_out) or not labels.isdisjoint(_list("sign_in")):
+        found["signed in"] = 1 if signs_out else -2
+    else:
+        signs_out = signs_out or not _list("sign_out").isdisjoint(map(str.lower, short_texts))
+        # Many apps draw their menu, and its sign-out link, only once it is opened.
+        found["signed in"] = 2 if signs_out else int(bool(pattern("signed_in", "account_menu").search(html)))
+        if found["signed in"] and not _list("badges").isdisjoint(short_texts):
+            found["marked private"] = 4 if is_repository else found["signed in"]
+    found |= _public_signs(page, genre, signed_in=signs_out)
     return {sign: weight for sign, weight in found.items() if weight}
 
 
-def _offers_sign_out(page: Page, labels: set[str]) -> bool:
+def _public_signs(page: Page, genre: str, *, signed_in: bool) -> dict[str, int]:
+    found = {"reads like an article": -(genre in _list("reading_genres") and len(page.text) >= _SHORTEST_ARTICLE)}
+    if not _list("published_types").isdisjoint([*page.schema_types, page.meta.get("og:type")]):
+        found["published"] = -2
+    elif not page.meta.keys().isdisjoint(_list("public_meta")):
+        found["described for others"] = -1
+    elif genre not in _list("public_genres") or len(page.text) < _SHORTEST_PUBLIC_TEXT:
+        found["nothing public about it"] = int(signed_in)
+    return found
+
+
+def _offers_sign_out(page: Page, labels: set[str], html: str) -> bool:
     if any(page.meta.get(name) for name in _list("user_meta")) or not labels.isdisjoint(_list("sign_out")):
         return True
-    hrefs = "\n".join([link.href for link in page.links]).lower()
+    targets = "\n".join([link.href for link in page.links] + _FORM_TARGET.findall(html)).lower()
     # One by one, because a pattern that begins with plain letters is found many times faster.
-    return any(re.search(address, hrefs) for address in lines("signed_in", "sign_out_addresses"))
+    return any(re.search(address, targets) for address in lines("signed_in", "sign_out_addresses"))
 
 
 def _address_weight(url: str) -> int:
@@ -102,11 +107,3 @@ def _title_weight(page: Page) -> int:
 
 def _list(name: str) -> frozenset[str]:
     return entries("signed_in", name)
-
-
-@cache
-def _badge() -> re.Pattern[str]:
-    words = "|".join(map(re.escape, _list("badges")))
-    return re.compile(
-        rf"<(?:span|div|small|strong|b|em)\b[^<>]{{0,300}}>\s{{0,80}}(?:{words})\s{{0,80}}</|label=\"(?:{words}) - "
-    )
