@@ -20,7 +20,7 @@ OURS = ("prtfidf", "prtfidf+path", "svm", "svm+path", "svm+siblings+chi-square-m
 PUBLISHED_SEARCH = ("paper", 391 / 464, 363 / 464)
 PUBLISHED_DEEPER = ("paper: deeper", 71, 31 / 71, 30 / 71, 10 / 71, 1, "")
 MOST_TESTED = 1500
-NEW_PAGES = 40
+NEW_PAGES = 24
 WITHHELD = 3
 
 

@@ -7,6 +7,7 @@ from pagegrove.library.training.evaluation import evaluate
 
 PUBLISHED = {
     "knn:45": 0.85,
+    "knn:45+information-gain": 0.85,
     "llsf": 0.85,
     "ripper": 0.80,
     "decision-tree:1.5": 0.79,
@@ -36,7 +37,11 @@ def run(corpora: Corpora) -> None:
     for method, published in PUBLISHED.items():
         figures = evaluate(corpus, method, plan).figures()
         ours = figures["break_even"]
-        verdict = "" if not published else "reproduces" if abs(ours - published) <= CLOSE else "does NOT reproduce"
+        verdict = _verdict(ours - published) if published else ""
         rows.append([method, published or "", ours, figures["micro"]["f"], figures["macro"]["f"], verdict])
     title = f"Reuters, {len(corpus.categories)} categories, {plan.description}"
     show(title, ["method", "Table 5", "break-even", "micro F1", "macro F1", f"within {CLOSE}"], rows)
+
+
+def _verdict(gap: float) -> str:
+    return "reproduces" if abs(gap) <= CLOSE else f"does NOT reproduce: ours is {'higher' if gap > 0 else 'lower'}"

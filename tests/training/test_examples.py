@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pagegrove.errors import BadInputError
-from pagegrove.library.training.examples import ExampleReader
+from pagegrove.library.training.examples import ExampleReader, respelled
 from tests.training.samples import pages, write_lines
 
 
@@ -43,12 +43,27 @@ def test_folders_name_the_category_or_the_genre(tmp_path):
         ({"subject": [["A", "B"], ["C"]]}, [("A", "B"), ("C",)]),
         ({"subjects": ["A/B", ["C", "D"]]}, [("A", "B"), ("C", "D")]),
         ({"label": ["wheat", "corn"]}, [("wheat",), ("corn",)]),
-        ({"Labels": "A/B; a/b | a/C"}, [("A", "B"), ("A", "C")]),
+        ({"Labels": "A/B; A/C | "}, [("A", "B"), ("A", "C")]),
         ({"class": 0}, [("0",)]),
     ],
 )
 def test_ways_to_write_labels(row, expected):
     assert ExampleReader().example(row | {"text": "x"}, "").labels == {"subject": expected}
+
+
+def test_a_name_takes_its_commonest_spelling():
+    pages = [[("ARTS", "Film.")], [("Arts", "Film")], [("Ａrts",)], [("Arts", "Film"), ("Film", "ARTS")]]
+    assert respelled(pages) == [
+        [("Arts", "Film")],
+        [("Arts", "Film")],
+        [("Arts",)],
+        [("Arts", "Film"), ("Film", "ARTS")],
+    ]
+
+
+def test_a_comment_above_json_lines_costs_only_its_line(labelled):
+    labelled.write_text("# my pages\n" + labelled.read_text())
+    assert len(read(labelled)) == 30
 
 
 def test_pages_are_grouped_by_site_or_by_any_key():
@@ -68,6 +83,7 @@ def test_grouping_by_a_key_that_no_page_has_is_an_error(labelled):
         (b"", "neither JSON Lines nor CSV"),
         (b"url,title\nhttps://a.example,A\n", "name a column subject"),
         (b'{"text": "no label"}\n', "no labelled pages"),
+        (b'[\n {"text": "a", "label": "A"}]', "one JSON array"),
         (b"id,label\n1,A\n", "at least one of `url`"),
         (b"\x1f\x8b\x08 packed", "compressed"),
     ],

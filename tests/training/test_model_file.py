@@ -72,17 +72,23 @@ def test_a_newer_format_says_to_update(content, model):
     assert_refused(model, content("svm") | {"format": 2}, "newer Pagegrove")
 
 
-def test_the_default_method_outlives_the_shipped_model_that_it_was_trained_with(content, model, caplog):
-    trained = content("best") | {"shipped_version": "an earlier one"}
-    means = trained["subject"]["members"][-1]["judge"]["encoder"]["blocks"]["embedding"][0]
-    means["means"] = means["means"][:7]
+def as_if_changed(trained, block):
+    trained["samples"][block]["values"] = -trained["samples"][block]["values"]
+    return trained
+
+
+def test_the_default_method_outlives_the_embedding_that_it_was_trained_with(content, model, caplog):
+    trained = as_if_changed(content("best"), "embedding")
+    scaling = trained["subject"]["members"][-1]["judge"]["encoder"]["blocks"]["embedding"][0]
+    scaling["means"] = scaling["means"][:7]
     save_sealed(model, trained)
     assert load_model(model).read(BEES).subject.path == ("Hobbies", "Bees")
     assert "Train it again" in caplog.text
 
 
-def test_a_method_that_has_only_an_earlier_embedding_is_refused(content, model):
-    assert_refused(model, content("embedding") | {"shipped_version": "an earlier one"}, "Train it again")
+@pytest.mark.parametrize(("method", "block"), [("embedding", "embedding"), ("best", "words")])
+def test_a_model_that_would_misread_this_releases_features_is_refused(content, model, method, block):
+    assert_refused(model, as_if_changed(content(method), block), f"Train it again.*{block}")
 
 
 def test_any_changed_or_missing_byte_is_noticed(content, model):

@@ -34,8 +34,8 @@ def test_trained_genres_replace_the_shipped_ones_and_subjects_stay(cli, classify
 @pytest.mark.parametrize("name", NAMES)
 def test_every_method_is_saved_and_answers(cli, classify, labelled, model, name):
     cli("train", labelled, "--method", f"words & {name}" if name in NOT_ENOUGH_ALONE else name, "--output", model)
-    answers = classify([*UNSEEN, {"text": ""}], "--model", model)
-    assert labels(answers[:3], "subject") == SUBJECTS
+    answers = classify([*without("subject", pages(1)), {"text": ""}], "--model", model)
+    assert labels(answers, "subject") == [*SUBJECTS, []]
 
 
 def test_the_daemon_serves_a_trained_model(cli, home, tmp_path, model):

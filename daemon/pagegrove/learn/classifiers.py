@@ -15,6 +15,8 @@ from pagegrove.learn.arrays import Floats, Labels, Matrix, category_sums, dense,
 from pagegrove.learn.fitted.scorers import Linear, Nearest, Network, Scorer
 
 EPOCHS = 15
+# A table larger than this is kept at half precision, which halves the model's file and memory.
+MANY_WEIGHTS = 500_000
 # The network sees at least this many pages in all, however few there are.
 LEAST_NETWORK_PAGES = 20_000
 
@@ -43,7 +45,7 @@ def prtfidf(x: Matrix, labels: Labels, _: float) -> Scorer:
 
 def svm(x: Matrix, labels: Labels, cost: float) -> Scorer:
     """Eq. 49 to 54, with a soft margin."""
-    return _fit(LinearSVC(C=cost, tol=0.03, max_iter=200, random_state=0), x, labels)
+    return _fit(LinearSVC(C=cost, tol=0.1, max_iter=200, random_state=0), x, labels)
 
 
 def perceptron(x: Matrix, labels: Labels, epochs: float) -> Scorer:
@@ -124,4 +126,8 @@ def _both_sides(weights: Floats, bias: Floats) -> Linear:
 
 
 def _linear(weights: Floats, bias: Floats | float = 0) -> Linear:
-    return Linear(np.ascontiguousarray(weights.T, dtype=np.float32), np.full(len(weights), bias, dtype=np.float32))
+    halved = weights.size > MANY_WEIGHTS and np.abs(weights).max() < np.finfo(np.float16).max
+    return Linear(
+        np.ascontiguousarray(weights.T, dtype=np.float16 if halved else np.float32),
+        np.full(len(weights), bias, dtype=np.float32),
+    )

@@ -19,6 +19,8 @@ from pagegrove.learn.pipeline import fit_member
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 800
+# Past this many pages, more would change the members' weights little and nearly double the wait.
+ENOUGH_TO_VALIDATE = 10_000
 # A category with fewer held-out pages than this takes the threshold that suits all categories together.
 ENOUGH_FOR_A_THRESHOLD = 10
 LEAST_WEIGHT = 1e-3
@@ -63,6 +65,7 @@ def _validation_folds(labels: Labels, groups: Integers) -> list[tuple[Integers, 
     """Only as many folds as it takes to hold out enough pages, and of those only pages whose category is learned."""
     folds: list[tuple[Integers, Integers]] = []
     for rest, held in grouped_folds(labels, groups if can_hold_out(labels, groups) else np.arange(len(groups)), FOLDS):
+        rest = np.sort(np.random.default_rng(0).permutation(rest)[:ENOUGH_TO_VALIDATE])
         learned = labels.marks[rest].any(axis=0)
         held = held[labels.marks[held][:, learned].any(axis=1)]
         if len(held) and learned.sum() > 1 and sum(len(earlier) for _, earlier in folds) < ENOUGH_HELD_OUT:

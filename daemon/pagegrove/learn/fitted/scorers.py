@@ -18,7 +18,10 @@ class Linear(Part, frozen=True):
     bias: Floats
 
     def scores(self, x: Matrix) -> Floats:
-        return np.asarray(x @ self.weights + self.bias)
+        if x.shape[1] != len(self.weights):
+            raise ValueError("the weights are for other features")
+        used = slice(None) if isinstance(x, np.ndarray) else np.unique(x.indices)
+        return np.asarray(x[:, used] @ self.weights[used].astype(np.float32) + self.bias)
 
 
 class Network(Part, frozen=True):

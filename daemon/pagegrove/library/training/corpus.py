@@ -9,7 +9,7 @@ from pagegrove.errors import BadInputError, TooLargeError
 from pagegrove.features.embedding import embed
 from pagegrove.learn.arrays import MOST_CATEGORIES, Floats, Integers, Labels, Matrix, Table
 from pagegrove.learn.method import Method
-from pagegrove.library.training.examples import Example
+from pagegrove.library.training.examples import Example, respelled
 from pagegrove.model.custom.blocks import ANCHORS, blocks, feature_names
 from pagegrove.model.custom.links import with_anchors
 from pagegrove.page import Page
@@ -33,9 +33,10 @@ class Corpus:
     def __init__(self, examples: Iterable[Example], kind: str, progress: Progress = silently) -> None:
         self.examples = [example for example in examples if kind in example.labels]
         self.kind, self.progress = kind, progress
-        if len({path for example in self.examples for path in example.labels[kind]}) > MOST_CATEGORIES:
+        paths = respelled([example.labels[kind] for example in self.examples])
+        if len({path for page in paths for path in page}) > MOST_CATEGORIES:
             raise TooLargeError(f"There are more than {MOST_CATEGORIES:,} {kind}s. Merge some, or drop the last level.")
-        self.labels = Labels.of([example.labels[kind] for example in self.examples])
+        self.labels = Labels.of(paths)
         numbers: dict[str, int] = {}
         self.groups = np.array([numbers.setdefault(example.group, len(numbers)) for example in self.examples])
         self._blocks: dict[str, Matrix] = {}

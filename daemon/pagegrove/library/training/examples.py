@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +35,7 @@ _FIELDS = {
 _OWN_KEYS = {"subject": ("subject", "subjects"), "genre": ("genre", "genres")}
 _ANY_KIND_KEYS = ("label", "labels", "category", "categories", "class", "topic", "topics")
 _LABEL_KEYS = {*_ANY_KIND_KEYS, *_OWN_KEYS["subject"], *_OWN_KEYS["genre"]}
-_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
+_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe\0 \t\r"
 _LEVELS = re.compile("[/>›]")
 _SEVERAL = re.compile("[;|]")
 
@@ -47,7 +49,7 @@ class Example:
 
 
 class ExampleReader:
-    """Reads files that share their categories: names that differ only in letter case are spelled as first met."""
+    """Keeps count of the pages that it leaves out."""
 
     def __init__(self, kind: str | None = None, group_by: str = "site") -> None:
         self.kinds = (kind,) if kind else KINDS
@@ -55,7 +57,6 @@ class ExampleReader:
         self.problems: list[str] = []
         self.unlabelled = 0
         self._groups_given = 0
-        self._spellings: dict[tuple[str, ...], str] = {}
 
     def read(self, path: Path) -> Iterator[Example]:
         labelled = 0
@@ -103,12 +104,20 @@ class ExampleReader:
             value = _SEVERAL.split(value)
         elif not isinstance(value, list) or (key == "subject" and not isinstance(value[0], list)):
             value = [value]
-        paths = (self._spelled(kind, _names(label, kind, key)) for label in value)
-        return list(dict.fromkeys(filter(None, paths)))
+        return [tuple(names) for label in value if (names := _names(label, kind, key))]
 
-    def _spelled(self, kind: str, names: list[str]) -> Category:
-        folded = [kind, *(name.casefold() for name in names)]
-        return tuple(self._spellings.setdefault(tuple(folded[: level + 2]), name) for level, name in enumerate(names))
+
+def respelled(pages: Sequence[Sequence[Category]]) -> list[list[Category]]:
+    """Names that differ only in letter case, width or a final period are one, in the commonest spelling."""
+
+    @cache
+    def keys(path: Category) -> list[Category]:
+        folded = tuple(unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in path)
+        return [folded[: depth + 1] for depth in range(len(path))]
+
+    uses = Counter(use for page in pages for path in page for use in zip(keys(path), path, strict=True))
+    spellings = dict(use for use, _ in reversed(uses.most_common()))
+    return [[tuple(spellings[key] for key in keys(path)) for path in page] for page in pages]
 
 
 def _is_blank(value: object) -> bool:
@@ -136,9 +145,12 @@ def _folder_rows(folder: Path, kind: str) -> Iterator[tuple[str, Row | BadInputE
 
 def _file_rows(path: Path) -> Iterator[tuple[str, Row | BadInputError]]:
     with path.open("rb") as file:
+        start = file.peek().translate(None, _MARKS_AND_SPACE).lstrip()
+        if re.match(rb"\[\n*{", start):
+            raise BadInputError(f"{path} is one JSON array. Write an object a line, as `jq -c '.[]'` does.")
+        is_json = start.startswith(b"{") or (b'\n{"' in start and path.suffix.lower() not in (".csv", ".tsv"))
         # The reader of JSON Lines also says what to do with a compressed file.
-        start = file.peek()
-        is_json = start.lstrip(_MARKS_AND_SPACE).startswith(b"{") or start.startswith(PACKED)
+        is_json |= file.peek().startswith(PACKED)
         rows = read_json_lines(file) if is_json else _table_rows(decode(file.read()), path)
         yield from ((f"{path.name}, line {line}", row) for line, row in rows)
 

@@ -11,8 +11,8 @@ from pagegrove.learn.fitted.committee import Committee
 from pagegrove.learn.method import parse_method
 from pagegrove.library.training.corpus import Corpus, Progress, silently
 from pagegrove.library.training.examples import KINDS, Example
-from pagegrove.model import shipped_model
 from pagegrove.model.custom import file
+from pagegrove.model.custom.drift import samples
 
 READABLE = ("ripper", "association-rules", "decision-tree")
 
@@ -40,5 +40,6 @@ def train_model(corpora: Sequence[Corpus], method: str, output: Path) -> dict[st
         parsed = parse_method(method, corpus.kind)
         table = corpus.table(parsed)
         committees[corpus.kind] = train(parsed, table, corpus.labels, corpus.groups, corpus.progress("Training"))
-    file.write(file.Trained(file.FORMAT, shipped_model().version, **committees), output)
+    used = sorted({name for committee in committees.values() for name in committee.blocks(committee.blend)})
+    file.write(file.Trained(file.FORMAT, samples(used), **committees), output)
     return committees

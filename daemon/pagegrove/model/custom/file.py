@@ -1,5 +1,7 @@
 """A trained model as a file. Only the parts in `learn.fitted` can be named in it, and each is checked on loading."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -14,16 +16,16 @@ from pagegrove.errors import BadInputError
 from pagegrove.learn.arrays import Floats
 from pagegrove.learn.fitted.committee import Committee
 from pagegrove.learn.fitted.steps import Part
+from pagegrove.model.custom.drift import Sample
 
 FORMAT = 1
 # No matrix that training makes is wider, and a file that claimed more could ask for any amount of memory.
 WIDEST = 2**22
-FAULTS = (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, MemoryError)
 
 
 class Trained(Part, frozen=True):
     format: int
-    shipped_version: str
+    samples: dict[str, Sample]
     subject: Committee | None = None
     genre: Committee | None = None
 
@@ -42,17 +44,23 @@ def read(path: Path) -> Trained:
         raise BadInputError(f"{path} was not made by `pagegrove train`. Pass a model that was.")
     if isinstance(content.get("format"), int) and content["format"] > FORMAT:
         raise BadInputError(f"{path} was trained by a newer Pagegrove. Update this one, or train the model again.")
-    try:
+    with distrusted(path):
         # One changed byte among the weights would still load, and give wrong answers.
         if content.pop("checksum") != _checksum(content):
             raise ValueError("not as it was written")
         return msgspec.convert(content, Trained, dec_hook=_array)
-    except FAULTS as error:
-        raise damaged(path) from error
 
 
-def damaged(path: Path) -> BadInputError:
-    return BadInputError(f"The model {path} is damaged. Copy or train it again.")
+@contextmanager
+def distrusted(path: Path) -> Iterator[None]:
+    """Whatever goes wrong with the file's values in here is the file's fault."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except BadInputError:
+        raise
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, MemoryError) as error:
+        raise BadInputError(f"The model {path} is damaged. Copy or train it again.") from error
 
 
 def _checksum(value: Any, running: int = 0) -> int:

@@ -13,11 +13,12 @@ import numpy as np
 from pagegrove.errors import BadInputError
 from pagegrove.features.words import page_words
 from pagegrove.learn.arrays import Table, common_parent
-from pagegrove.learn.fitted.committee import Verdicts
+from pagegrove.learn.fitted.committee import Blend, Committee, Verdicts
 from pagegrove.model import Guess, Model, Reading, shipped_model
 from pagegrove.model.custom import file
 from pagegrove.model.custom.blocks import blocks
-from pagegrove.page import Page, read_page
+from pagegrove.model.custom.drift import drifted, specimen
+from pagegrove.page import Page
 
 WORDS_TRIED = 60
 MOST_REASONS = 8
@@ -29,9 +30,9 @@ class TrainedModel(Model):
         super().__init__(shipped_model().weights)
         self._path = path
         self._committees = {kind: c for kind, c in (("subject", trained.subject), ("genre", trained.genre)) if c}
-        self._blends = {kind: committee.blend for kind, committee in self._committees.items()}
-        if trained.shipped_version != self.version:
-            self._do_without_shipped()
+        with file.distrusted(path):
+            changed = drifted(trained.samples)
+            self._blends = {kind: self._blend(committee, changed) for kind, committee in self._committees.items()}
         with path.open("rb") as content:
             self.version += "+" + hashlib.file_digest(content, "sha256").hexdigest()[:12]
         if trained.genre:
@@ -43,15 +44,15 @@ class TrainedModel(Model):
             pairs = [(category, numbers[path]) for category, lineage in enumerate(lineages) for path in lineage]
             self._categories, self._ancestors = np.array(pairs).T
 
-    def _do_without_shipped(self) -> None:
-        """Members that read an earlier release's embedding would misread this one's, so the others decide alone."""
+    def _blend(self, committee: Committee, changed: set[str]) -> Blend:
+        """Members would misread features that this release has changed, so the others decide alone if they can."""
+        if changed.isdisjoint(committee.blocks(committee.blend)):
+            return committee.blend
         advice = f"The model {self._path} was trained with another release of Pagegrove. Train it again"
-        for kind, committee in self._committees.items():
-            if not committee.spare:
-                raise BadInputError(f"{advice}: its method reads that release's embedding.")
-            self._blends[kind] = committee.spare
-        if any(not blend.weights.all() for blend in self._blends.values()):
-            _log.warning("%s for its full accuracy.", advice)
+        if not committee.spare or changed.intersection(committee.blocks(committee.spare)):
+            raise BadInputError(f"{advice}: this one has changed the features {', '.join(sorted(changed))}.")
+        _log.warning("%s for its full accuracy.", advice)
+        return committee.spare
 
     def read(self, page: Page) -> Reading:
         reading = shipped_model().read(page)
@@ -86,27 +87,24 @@ class TrainedModel(Model):
     def _telling_words(self, kind: str, page: Page) -> list[str]:
         """Those without which the answer is least likely, which can be asked of any method."""
         found = page_words(page)
-        words = [*dict.fromkeys(found.tokens[at] for at in np.flatnonzero(found.is_content))][:WORDS_TRIED]
+        words = [*dict.fromkeys(found.written(at) for at in np.flatnonzero(found.is_content))][:WORDS_TRIED]
         verdicts = self._judge(kind, [page, *(_without(word, page) for word in words)])
         whole, *without = verdicts.probabilities[:, verdicts.margins[0].argmax()]
         return [word for left, word in sorted(zip(without, words, strict=True)) if left < whole][:MOST_REASONS]
 
     def _judge(self, kind: str, pages: Sequence[Page]) -> Verdicts:
         committee, blend = self._committees[kind], self._blends[kind]
-        try:
-            with np.errstate(all="ignore"):
-                verdicts = committee.judge(Table(blocks(committee.blocks(blend), pages)), blend)
-        except file.FAULTS as error:
-            raise file.damaged(self._path) from error
-        if verdicts.margins.shape != (len(pages), len(committee.paths)) or not np.isfinite(verdicts.margins).all():
-            raise file.damaged(self._path)
+        with file.distrusted(self._path):
+            verdicts = committee.judge(Table(blocks(committee.blocks(blend), pages)), blend)
+            if verdicts.margins.shape != (len(pages), len(committee.paths)) or not np.isfinite(verdicts.margins).all():
+                raise ValueError("not a score for each category")
         return verdicts
 
 
 def load_model(path: Path) -> Model:
     model = TrainedModel(file.read(path), path)
     # Arrays that do not fit each other show at once, and not on some later page.
-    model.read(read_page(title="A first page"))
+    model.read(specimen())
     return model
 
 
