@@ -49,7 +49,8 @@ var pagegroveFindResults = (() => {
    * @param {URL} url
    */
   function unwrap(url) {
-    const pieces = [...url.searchParams.values(), ...url.pathname.split("/"), url.pathname];
+    // Not `searchParams`, which a content script cannot iterate in Firefox.
+    const pieces = [...url.search.split("&"), ...url.pathname.split("/"), url.pathname];
     for (const piece of pieces) {
       const target = URL.parse(spellings(piece).match(/https?:\/\/[\w-]+\.\S+/)?.[0] ?? "");
       if (target && siteOf(target) !== siteOf(url)) return target;

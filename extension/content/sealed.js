@@ -13,7 +13,9 @@ var pagegroveSealed = {
    */
   host(css, ...content) {
     const host = document.createElement("pagegrove-mark");
-    const style = pagegroveSealed.make("style", {}, css);
+    const style = document.createElement("style");
+    // Firefox exempts a content script's styles from the page's policy only when they are set this way.
+    style.textContent = css;
     host.attachShadow({ mode: "closed" }).append(style, pagegroveSealed.make("div", { class: "sealed" }, ...content));
     return host;
   },

@@ -3,7 +3,7 @@
 import { daemon } from "../shared/daemon.js";
 import { t } from "../shared/i18n.js";
 import { send } from "../shared/messages.js";
-import { toast } from "../shared/toast.js";
+import { attempt, toast } from "../shared/toast.js";
 
 /** @import { Category, Edit } from "../shared/daemon.js" */
 
@@ -58,7 +58,7 @@ export function pageCount() {
 export async function edit(request) {
   const answer = await request;
   toast(answer.description, { undo: () => undo(answer) });
-  await edited();
+  edited();
   return answer;
 }
 
@@ -66,13 +66,13 @@ export async function edit(request) {
 export async function undo(latest) {
   const { description } = await daemon.post("/v1/undo", { edit: latest.edit });
   toast(t("undone", description));
-  await edited();
+  edited();
 }
 
 /** Labels may have changed: here, and on the toolbar icons of open tabs. */
 function edited() {
   changed();
-  return send("refresh");
+  attempt(() => send("refresh"));
 }
 
 /** The screen and the query that the address names. */

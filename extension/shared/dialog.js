@@ -84,7 +84,8 @@ export function field(label, control) {
  * @returns {() => void} closes it
  */
 export function popover(anchor, content) {
-  const box = el("div", { popover: "auto", class: "card popover" }, content);
+  const name = anchor.ariaLabel ?? anchor.textContent;
+  const box = el("div", { popover: "auto", role: "dialog", "aria-label": name, class: "card popover" }, content);
   const close = () => box.togglePopover(false);
   box.addEventListener("toggle", () => box.matches(":popover-open") || box.remove());
   box.addEventListener("focusout", ({ relatedTarget }) => {

@@ -11,6 +11,7 @@ READ = """async (tabId, selector) => {
       return {
         text: [element.textContent, ...generated].join(" ").trim(),
         beside: host.parentElement.querySelector("a")?.textContent,
+        width: box.width,
         x: Math.round(box.x + box.width / 2),
         y: Math.round(box.y + box.height / 2),
       };

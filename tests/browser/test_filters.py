@@ -67,6 +67,7 @@ def test_a_covered_page_cannot_read_its_notice_and_is_shown_anyway(browser, daem
     tab, notice = covered_shop(browser, daemon, cli, MARKUP)
     shown = notice.see(".cover", MARKUP)
     assert "Product · Scullery" in shown["text"]
+    assert shown["width"] == tab.run("innerWidth")
     assert tab.run("document.elementFromPoint(20, 30).localName") == "pagegrove-mark"
     assert notice.all("img, b") == []
     assert notice.leaks("onerror", "Scullery", "Product") == []

@@ -71,6 +71,8 @@ def test_a_category_is_created_renamed_and_moved_by_keyboard(browser, daemon, cl
     tab.click("#new-category")
     tab.type("Bees")
     tab.press("Enter")
+    tab.see("0 pages in Bees", "#found")
+    tab.gone(selector="dialog")
     tab.click(item("Bees"))
     tab.press("F2")
     tab.type("Games")

@@ -80,6 +80,7 @@ def test_results_are_marked_once_the_user_turns_it_on(browser, daemon):
         "async () => (await (await import('/shared/daemon.js')).daemon.get('/v1/settings')).mark_search_results"
     )
     assert Sealed(browser, before).all("*") == []
+    before.close()
 
     tab = browser.open(SEARCH)
     marks = Sealed(browser, tab)
