@@ -26,11 +26,10 @@ export function noteLink({ href, text, context }, tabId) {
 /**
  * The link that led to this page, as the keys of a visit. Each link is given out once.
  * @param {string} url
- * @param {number} tabId
  */
-export function takeLink(url, tabId) {
+export function takeLink(url) {
   return withLinks((links) => {
-    const index = links.findIndex((link) => link.href === pageAddress(url) || link.openedIn === tabId);
+    const index = links.findIndex((link) => link.href === pageAddress(url));
     if (index < 0) return {};
     const [{ text, context }] = links.splice(index, 1);
     return { link_text: text, link_context: context };
@@ -55,13 +54,21 @@ function withLinks(change) {
   });
 }
 
-// A link may end, through redirects, at another address: note the tab that set out for it.
+// A link may end, through redirects, at another address: note the tab that sets out for it, and where that arrives.
 chrome.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
   if (frameId !== 0) return;
   withLinks((links) => {
-    for (const link of links) {
-      if (link.href === pageAddress(url)) link.openedIn = tabId;
-      else if (link.openedIn === tabId) link.openedIn = undefined;
+    const link = links.find(({ href }) => href === pageAddress(url));
+    if (link) link.openedIn = tabId;
+  });
+});
+
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url, transitionQualifiers }) => {
+  if (frameId !== 0 || !url.startsWith("http")) return;
+  withLinks((links) => {
+    for (const link of links.filter(({ openedIn }) => openedIn === tabId)) {
+      if (transitionQualifiers.includes("server_redirect")) link.href = pageAddress(url);
+      link.openedIn = undefined;
     }
   });
 });

@@ -53,7 +53,7 @@ export async function finishVisit({ id, url, html }, tab) {
   const body = {
     url,
     ...(html === undefined ? { title: tab.title } : { html }),
-    ...(await takeLink(url, tab.id)),
+    ...(await takeLink(url)),
     visit_id: id,
     visited_at: new Date(visit.time).toISOString(),
   };
@@ -82,16 +82,18 @@ export async function sameView({ url }, tab) {
  * @param {number} tabId
  */
 export async function captureTab(tabId) {
-  const { url = "" } = await chrome.tabs.get(tabId);
+  const { url = "", status } = await chrome.tabs.get(tabId);
+  const hasScript = (await tell(tabId)) !== undefined;
+  // A page that is still loading gets its script from the manifest, and a second one would count the visit twice.
+  if (!hasScript && status === "loading") return;
   await setTab({ tabId, url }, { status: "reading", fromPrivate: false });
-  let isRead = await tell(tabId, { afresh: true });
-  if (isRead === undefined) {
-    const files = ["scrub", "snapshot", "capture"].map((name) => `/content/${name}.js`);
-    isRead = await chrome.scripting.executeScript({ target: { tabId }, files }).then(
-      () => tell(tabId),
-      () => captureShieldedPdf(tabId),
-    );
-  }
+  const files = ["scrub", "snapshot", "capture"].map((name) => `/content/${name}.js`);
+  const isRead = hasScript
+    ? await tell(tabId, { afresh: true })
+    : await chrome.scripting.executeScript({ target: { tabId }, files }).then(
+        () => tell(tabId),
+        () => captureShieldedPdf(tabId),
+      );
   if (!isRead) await updateTab({ tabId, url }, { status: "refused", reason: "closed" });
 }
 

@@ -7,7 +7,7 @@
   /** With less text than this, a page that has scripts is probably a shell that is still loading. */
   const THIN_CHARACTERS = 200;
   const LONGEST_SHELL = 20_000;
-  const PATIENCE_MS = { thin: 4_000, unchanged: 10_000 };
+  const PATIENCE_MS = { loading: 4_000, unchanged: 10_000 };
   /** An app shows another view once this much text, or this share of it, has gone and as much has come. */
   const VIEW_CHANGE = { characters: 200, share: 0.2 };
   const LINK_TEXT_CHARACTERS = 300;
@@ -22,7 +22,8 @@
    * @property {string} address
    * @property {"asking" | "allowed" | "excluded view" | "refused"} verdict An excluded view of an app that is otherwise
    *   allowed is sent nowhere. It is read only so that it cannot pass for the next view.
-   * @property {View | Promise<View>} [view] What was shown, once that is known.
+   * @property {View} [view] What belongs to the address, once that is known.
+   * @property {Promise<View>} [leaving] What was shown when the user followed a link before then.
    */
 
   /**
@@ -69,7 +70,7 @@
       observer.disconnect();
     });
     while (changed && performance.now() < deadline) {
-      changed = false;
+      changed = document.readyState !== "complete";
       observer.observe(document, { childList: true, characterData: true, subtree: true });
       await sleep(QUIET_MS);
     }
@@ -101,14 +102,15 @@
    */
   function isReady(view, waited) {
     const isThin = view.html.length < LONGEST_SHELL && size(htmlScrub.texts(view.html)) < THIN_CHARACTERS;
-    if (isThin && document.scripts.length > 0 && waited < PATIENCE_MS.thin) return false;
+    const isLoading = isThin || view.html.includes(' aria-busy="true"');
+    if (isLoading && document.scripts.length > 0 && waited < PATIENCE_MS.loading) return false;
     if (!lastView) return true;
     const [before, now] = [lastView, view].map(({ html }) => htmlScrub.texts(html));
     const hasCome = hasOwnText(now, before);
     if (hasCome && hasOwnText(before, now)) return true;
     // Some apps hide the old view and keep it. Then only a new title tells of another page.
     if (lastView.excluded || view.title === lastView.title) return false;
-    return waited > (hasCome ? PATIENCE_MS.thin : PATIENCE_MS.unchanged);
+    return waited > (hasCome ? PATIENCE_MS.loading : PATIENCE_MS.unchanged);
   }
 
   /**
@@ -138,8 +140,8 @@
     const isCurrent = () => visit === current && address() === current.address;
     const url = location.href;
     visit = current;
-    const excluded = left?.verdict === "excluded view";
-    const leftView = left?.view ?? (excluded ? read() : undefined);
+    const excluded = left?.verdict === "excluded view" || (!left?.view && lastView?.excluded);
+    const leftView = left?.view ?? left?.leaving ?? (left?.verdict === "excluded view" && read());
     if (leftView) lastView = { ...(await leftView), excluded };
 
     const { id, siteAllowed } = (await ask("beginVisit", { url })) ?? {};
@@ -165,7 +167,7 @@
     const link = path.find((element) => element instanceof HTMLAnchorElement);
     if (!link?.protocol.startsWith("http")) return;
     // The user is quicker than the capture, and this is the last moment to see which view is being left.
-    visit.view ??= read();
+    if (!visit.view) visit.leaving = read();
     if (visit.verdict !== "allowed" || path.some(pageSnapshot.isEditable)) return;
     const text = pageSnapshot.textOf(link) || link.ariaLabel || link.querySelector("img")?.alt || link.title;
     const around = pageSnapshot.textOf(link.parentElement?.closest("p, li, td, dd, figure, section, div") ?? link);
@@ -183,10 +185,7 @@
   }
   window.addEventListener("pageshow", (event) => event.isTrusted && event.persisted && lookAfresh());
   chrome.runtime.onMessage.addListener((message, _sender, reply) => {
-    if (message.type === "lastCapture") {
-      Promise.resolve(visit?.verdict === "allowed" ? visit.view : undefined).then((view) => reply(view?.html));
-      return true;
-    }
+    if (message.type === "lastCapture") reply(visit?.verdict === "allowed" ? visit.view?.html : undefined);
     if (message.type !== "look") return;
     if (message.afresh) lookAfresh();
     else look();
