@@ -126,7 +126,9 @@ export class Mover {
   async *restore(folder) {
     const parentId = (await this.find(folder.id))?.id;
     const siblings = parentId ? (await chrome.bookmarks.getChildren(parentId)).map(({ id }) => id) : [];
-    const idsNow = folder.children.map(({ id }) => this.run.made[id]?.id ?? id);
+    const idsNow = await Promise.all(
+      folder.children.map(async ({ id }) => (this.run.removed.includes(id) ? ((await this.find(id))?.id ?? "") : id)),
+    );
     const anchors = stillInOrder(idsNow, siblings);
     let index = 0;
     for (const [place, entry] of folder.children.entries()) {

@@ -28,7 +28,12 @@ export function review(draft, onApply) {
   function update() {
     const { after, changes } = draft.outcome();
     fill(afterTree, folderTree(after, sizes(after), sizesBefore));
-    summary.textContent = t("organiseSummary", changes.folders.length, changes.emptied.length);
+    const sentences = [
+      changes.folders.length && plural("organiseMade", changes.folders.length),
+      changes.emptied.length && plural("organiseEmptied", changes.emptied.length),
+      t("organiseSummary"),
+    ];
+    summary.textContent = sentences.filter(Boolean).join(" ");
     apply.textContent = plural("organiseApply", changes.moves.length);
     apply.disabled = !changes.moves.length;
   }

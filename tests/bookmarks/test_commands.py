@@ -125,6 +125,7 @@ def test_organise_files_loose_bookmarks_into_the_users_folders(cli, saved, tmp_p
         "",
         folder("Bar", pinned, role="toolbar"),
         folder("Kitchen", *links("cooking", 5), folder("Misc", link("python", 6))),
+        folder("Favourites", link("python", 5)),
         folder("Imported", folder("Snakes", *links("python", 5)), soup, BOOKMARKLET),
         code,
         match,

@@ -50,7 +50,7 @@ def test_only_a_large_subject_gets_subfolders():
     assert places(root) == {
         "Food Baking": ["Food"],
         "Food Wine": ["Food"],
-        "Games Chess": ["Chess"],
+        "Games Chess": ["Games"],
         "Science Space": ["Science", "Space"],
         "Science Physics": ["Science"],
     }

@@ -8,7 +8,8 @@ from tests.browser.tab import until
 TREE = "(await import('/organise/tree.js')).readTree()"
 CREATE = f"""async (role, entries) => {{
   const make = async (parentId, {{ kind, title, url, children = [] }}) => {{
-    const {{ id }} = await chrome.bookmarks.create(kind === "separator" ? {{ parentId, type: kind }} : {{ parentId, title, url }});
+    const details = kind === "separator" ? {{ type: kind }} : {{ title, url }};
+    const {{ id }} = await chrome.bookmarks.create({{ parentId, ...details }});
     for (const child of children) await make(id, child);
     return id;
   }};

@@ -101,14 +101,16 @@ def test_undo_respects_what_the_user_changed_since(browser):
 
 @pytest.mark.both_browsers
 def test_2000_bookmarks_survive_a_cancel_a_crash_and_an_undo(browser):
+    # Firefox takes minutes over so many, as it commits each change to disk.
+    size = 400 if browser.name == "firefox" else 2000
     topics = list(TITLES)
-    many = [link(topics[number % 4], number // 4) for number in range(2000)]
+    many = [link(topics[number % 4], number // 4) for number in range(size)]
     piles = [
         folder("Pile", *many[start : start + 90], folder("Inner", *many[start + 90 : start + 100]))
-        for start in range(0, 1500, 100)
+        for start in range(0, size - 200, 100)
     ]
-    create(browser, *piles, Entry(title="Print", url="javascript:print()"), *many[1500:1995])
-    create(browser, *many[1995:], under="toolbar")
+    create(browser, *piles, Entry(title="Print", url="javascript:print()"), *many[-200:-5])
+    create(browser, *many[-5:], under="toolbar")
     before = tree(browser)
     await_saved(browser, many[-1].url)
     browser.restart()
@@ -126,7 +128,7 @@ def test_2000_bookmarks_survive_a_cancel_a_crash_and_an_undo(browser):
     page.click("#apply")
     page.see("Stopped after moving")
     stopped = page.run(RUN)
-    assert 0 < stopped["done"] < stopped["total"] > 1500
+    assert 0 < stopped["done"] < stopped["total"] > 0.75 * size
 
     page.click("#resume")
     page.run(

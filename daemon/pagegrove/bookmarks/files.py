@@ -143,6 +143,9 @@ def _read_items(items: list[Any], source: Source) -> None:
     if any(line.keys() & {records.OWN_KEY, records.OTHER_KEY} for line in lines):
         source.format = "Pagegrove export"
         source.root = records.to_tree(record for line in lines for record in records.read_records(line))
+        for number, line in enumerate(lines, start=1):
+            if line.get("url") and not line.get(records.OWN_KEY):
+                source.skip(f"page {number}", "not a bookmark; `pagegrove add --jsonl` reads every page")
     else:
         source.format = "JSON list"
         table.read_rows(((f"entry {number}", _row(item)) for number, item in enumerate(items, start=1)), source)

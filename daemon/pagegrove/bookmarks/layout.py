@@ -68,15 +68,15 @@ def _by_subject(group: Group, depth: int) -> Group:
     for item in members:
         branches[item.guess.subject[depth] if len(item.guess.subject) > depth else None].append(item)
     if depth and len(branches) == 1 and (only := next(iter(branches))):
-        # Rather Chess than Games with nothing in it but Chess.
-        return _by_subject(Group(only, members), depth + 1)
+        # No folder holds just another. A top-level name is kept, as "Languages & Libraries" says little on its own.
+        return _by_subject(Group(group.title if depth == 1 else only, members), depth + 1)
     fewest = FEWEST_AT_TOP if not depth else FEWEST_BELOW if len(members) > COMFORTABLE else math.inf
     for name, items in branches.items():
         if name and len(items) >= fewest:
             group.groups.append(_by_subject(Group(name, items), depth + 1))
         else:
             group.items += items
-    return _thin_out(group, {stem(word) for word in words(group.title)}) if depth else group
+    return _thin_out(group, set(map(stem, words(" ".join(members[0].guess.subject[:depth]))))) if depth else group
 
 
 def _thin_out(group: Group, taken: set[str]) -> Group:
@@ -117,7 +117,9 @@ def _split_by(names_of: Callable[[Entry], dict[str, tuple[str, float]]], group: 
         items = [group.items[index] for index in sorted(chosen)]
         word = Counter(names[index][key][0] for index in sorted(chosen)).most_common(1)[0][0]
         title = word if names_of is _site else _as_written(word, (item.entry.title for item in items))
-        if not any(_alike(title, other.title) for other in group.groups):
+        # Once the folder is no longer crowded, a handful with a word in common is not worth a folder.
+        worthwhile = len(left) > CROWDED or len(chosen) >= 2 * FEWEST_BELOW
+        if worthwhile and not any(_alike(title, other.title) for other in group.groups):
             group.groups.append(_thin_out(Group(title, items), taken | {key}))
             left -= chosen
             candidates = {key: rest for key, held in candidates.items() if len(rest := held - chosen) >= FEWEST_BELOW}
@@ -131,18 +133,18 @@ def _as_written(word: str, titles: Iterable[str]) -> str:
     return spelling.capitalize() if spelling.islower() else spelling
 
 
-def _split_by_alphabet(group: Group) -> None:
+def _split_by_alphabet(group: Group, letters: int = 1) -> None:
     items = sorted(group.items, key=lambda item: _label(item).casefold())
     parts = min(math.ceil(len(items) / CROWDED), MOST_PARTS)
     group.items = []
     seen: Counter[str] = Counter()
     for part in range(parts):
         run = items[len(items) * part // parts : len(items) * (part + 1) // parts]
-        title = " – ".join(_label(item)[:3].strip().capitalize() for item in (run[0], run[-1]))
+        title = " – ".join(dict.fromkeys(_label(item)[:letters].strip().capitalize() for item in (run[0], run[-1])))
         seen[title] += 1
         group.groups.append(Group(title if seen[title] == 1 else f"{title} ({seen[title]})", run))
         if len(run) > CROWDED:
-            _split_by_alphabet(group.groups[-1])
+            _split_by_alphabet(group.groups[-1], letters + 1)
 
 
 def _label(item: Item) -> str:

@@ -7,7 +7,7 @@ from html import escape
 from turbohtml import Token, TokenType, tokenize
 
 from pagegrove.bookmarks.entry import MAX_DEPTH, Entry, Role, too_deep
-from pagegrove.bookmarks.lists import is_toolbar
+from pagegrove.bookmarks.lists import is_queue, is_toolbar
 from pagegrove.bookmarks.source import Source
 from pagegrove.bookmarks.table import split_tags
 
@@ -49,10 +49,14 @@ def read_html(text: str, source: Source) -> None:
     if len(reader.open) > 1:
         source.warnings.append("the file ends inside a folder, so it may have been cut short")
     source.format = "Netscape HTML" if reader.netscape else "HTML list"
-    # Safari leaves out the outer list, and puts its unmarked toolbar first.
-    first = source.root.children[0] if source.root.children else None
-    if first and not reader.outer_list and first.kind == "folder" and is_toolbar(first.title.strip()):
-        first.role = "toolbar"
+    folders = [entry for entry in source.root.children if entry.kind == "folder"]
+    if not any(folder.role for folder in folders):
+        # Safari and Internet Explorer do not mark the toolbar. "Favourites" is the toolbar only at the head of Safari's
+        # file, which has no outer list.
+        for folder in (folder for folder in folders if is_toolbar(folder.title.strip())):
+            if not is_queue(folder.title.strip()) or (folder is folders[0] and not reader.outer_list):
+                folder.role = "toolbar"
+                break
 
 
 class _Reader:

@@ -9,14 +9,15 @@ from pagegrove.tree.filing import MOST_EXAMPLES, Filer, Shelf
 from pagegrove.tree.sketch import Sketch
 
 # The log-odds that a loose bookmark belongs in one of the folders.
-BELONGS_SOMEWHERE = 1.5
+BELONGS_SOMEWHERE = 0.5
 # A guess below this is not worth showing.
 WORTH_A_LOOK = 0.15
 
 
 def holds_unfiled(folder: Entry) -> bool:
     """Whether a folder is one of the browser's own or a catch-all. Importing leaves an old toolbar as such a folder."""
-    return bool(folder.role) or is_catch_all(folder.title) or is_toolbar(folder.title)
+    name = folder.title
+    return bool(folder.role) or ((is_catch_all(name) or is_toolbar(name)) and not is_queue(name))
 
 
 def is_place(folder: Entry) -> bool:
@@ -42,12 +43,13 @@ class Folders:
         sketch_name: Callable[[str], Sketch],
         *,
         without: Entry | None = None,
+        examples: int = MOST_EXAMPLES,
     ) -> None:
         self._root, self._sketch = root, sketch
         shelves = {}
         for folder in places(root):
             own = [entry for entry in folder.children if entry.is_web and entry is not without]
-            newest = sorted(own, key=lambda entry: entry.added or 0, reverse=True)[:MOST_EXAMPLES]
+            newest = sorted(own, key=lambda entry: entry.added or 0, reverse=True)[:examples]
             name = sketch_name(folder.title)
             # A folder that waits for its first bookmark has only its name to go by.
             shelves[folder.id] = Shelf.of(name, [sketch(entry) for entry in newest] or [name])

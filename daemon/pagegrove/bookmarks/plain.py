@@ -13,7 +13,10 @@ _BARE_HOST = re.compile(r"(?:[\w-]{1,63}\.){1,8}([^\W\d_]{2,24})(?::\d+)?(?:[/?#
 _FILE_ENDINGS = {"txt", "htm", "html", "csv", "json", "xml", "pdf", "doc", "docx", "jpg", "png", "exe", "js"}
 _ADDRESS = re.compile(r"""(?:\b(?:https?|ftp|file)://|(?<![\w.@/-])www\.)[^\s<>"]+""", re.IGNORECASE)
 _NO_HOST = re.compile(r"(?:javascript|mailto|about|chrome|edge|place|data|magnet):\S", re.IGNORECASE)
-_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\[\]])*+)\]\((?:<((?:\\.|[^\\<>])*+)>|((?:[^\s()\[]|\([^\s()]*+\))++)[^()\[]*+)\)")
+_LINK = re.compile(
+    r"(?<!\\)\[((?:\\.|[^\\\[\]])*+)\]"  # [title]
+    r"\((?:<((?:\\.|[^\\<>])*+)>|((?:[^\s()\[]|\([^\s()]*+\))++)[^()\[]*+)\)"  # (<address>) or (address "tip")
+)
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,6}[.)])\s+")
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|~#!]")

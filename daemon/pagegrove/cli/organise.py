@@ -45,7 +45,7 @@ def command(file: BinaryIO, output: Path | None, keep: bool | None, fetch: bool,
     root = number(source.root)
     with open_library() as library:
         downloads = bookmark_files.download(library, root) if fetch else {}
-        plan = library.bookmarks.plan(root, None if keep is None else "keep" if keep else "afresh")
+        plan = library.bookmarks.plan(root, None if keep is None else "keep" if keep else "afresh", all_cores=True)
     before = _places(root)
     carry_out(plan, root)
     if output:

@@ -68,9 +68,12 @@ class Bookmarks:
         with self._library.profile.read() as db:
             return stored.any_bookmark(db)
 
-    def plan(self, root: Entry, mode: Mode | None = None) -> Plan:
-        """Stores nothing. Without a mode, the folders are kept if there are any to file into."""
-        plan = self.filing.plan(root, mode)
+    def plan(self, root: Entry, mode: Mode | None = None, *, all_cores: bool = False) -> Plan:
+        """Stores nothing. Without a mode, the folders are kept if there are any to file into.
+
+        `all_cores` may start other processes, which a script allows only under `if __name__ == "__main__"`.
+        """
+        plan = self.filing.plan(root, mode, all_cores)
         plan.duplicates = [[entry.id for entry in group] for group in duplicates(root)]
         return plan
 

@@ -41,3 +41,9 @@ def _as_page(entry: Entry) -> Json:
 def page_ids(db: Connection, bookmarks: Iterable[Entry]) -> dict[str, int]:
     """The id of the stored page at each address that has one."""
     return {entry.url: row["id"] for entry in bookmarks if (row := row_by_key(db, page_key(entry.url)))}
+
+
+def without_page(library: "Library", bookmarks: Sequence[Entry]) -> list[Entry]:
+    with library.profile.read() as db:
+        held = page_ids(db, bookmarks)
+    return [entry for entry in bookmarks if entry.url not in held]

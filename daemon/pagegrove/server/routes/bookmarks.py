@@ -31,7 +31,7 @@ class MarksBody(Struct):
 @routes.post("/v1/bookmarks/plan", slow=True)
 def plan(call: Call) -> object:
     body = call.body(PlanBody)
-    return call.library.bookmarks.plan(body.tree, body.mode)
+    return call.library.bookmarks.plan(body.tree, body.mode, all_cores=True)
 
 
 @routes.post("/v1/bookmarks/suggest", slow=True)
