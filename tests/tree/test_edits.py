@@ -86,6 +86,12 @@ def test_hiding_moves_only_the_classifiers_pages(library):
     assert subjects(library, ids) == [BAKING, BAKING]
 
 
+def test_the_first_filing_decides_the_letter_case_of_a_default_subject(library):
+    ids = add(library, [page("chess", 0, subject=["games", "chess"]), page("chess", 1, subject=["GAMES", "Chess"])])
+    assert subjects(library, ids) == [["games", "chess"]] * 2
+    assert library.grove.named("Games") == [library.grove.find(["Games"])]
+
+
 def test_merging_joins_children_of_one_name(library):
     ids = add(library, [page("chess", 0, subject=["A", "games"]), page("rust", 0, subject=["B", "Games"])])
     library.grove.edits.merge(library.grove.find(["A"]), library.grove.find(["B"]))

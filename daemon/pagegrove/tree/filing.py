@@ -7,6 +7,7 @@ a forgotten one leaves no trace.
 """
 
 import json
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -22,11 +23,16 @@ Kind = Literal["subject", "genre"]
 
 JUDGES_FILE = Path(__file__).parent / "judges.json"
 MOST_EXAMPLES = 128
-MOST_FEATURES = 600
-LONGLIST = 128
-SHORTLIST = 8
-CHANNELS = len(Channel)
-ROUGH_WEIGHTS = np.array([1.0, 1.0, 0.1, 0.2])
+MOST_FEATURES = 1000
+LONGEST_POSTING = 100
+"""A feature that more shelves than this have is no help in finding one."""
+LONGLIST = 400
+SHORTLIST = 14
+LARGEST_SEEN = 30
+"""The judges were fitted on shelves of up to this many examples."""
+ROUGH_WEIGHTS = np.array([1.0, 1.0, 0.1, 0.2], np.float32)
+_SLOT = 2**24 - 1
+_BY_CHANNEL = np.eye(len(Channel), dtype=np.float32)
 
 
 class Shelf(NamedTuple):
@@ -39,7 +45,7 @@ class Shelf(NamedTuple):
     head_start: float
     """In log-odds."""
     ids: Ids
-    values: Vector
+    values: NDArray[np.float16]
     """For each feature: its weight in the centre, the share of examples that have it, and its share of the name."""
 
     @classmethod
@@ -51,7 +57,7 @@ class Shelf(NamedTuple):
         ids, places = np.unique(np.concatenate([name.ids, *(example.ids for example in examples)]), return_inverse=True)
         in_name, in_examples = places[: len(name.ids)], places[len(name.ids) :]
         summed = np.bincount(in_examples, np.concatenate([example.weights for example in examples]), len(ids))
-        values = np.zeros((len(ids), 3), np.float32)
+        values = np.zeros((len(ids), 3), np.float16)
         values[:, 0] = unit_by_channel(ids, summed)
         values[:, 1] = np.bincount(in_examples, minlength=len(ids)) / len(examples)
         values[in_name, 2] = name.weights**2
@@ -90,9 +96,10 @@ class Filer(Generic[Key]):
         self.shelves: dict[Key, Shelf] = {}
         self._slots: dict[Key, int] = {}
         self._keys: list[Key] = []
-        self._ids: Ids = np.zeros(0, np.uint32)
-        self._owners = np.zeros(0, np.int32)
-        self._values: Vector = np.zeros((0, 3), np.float32)
+        self._postings = np.zeros(0, np.int64)
+        """Sorted: a feature's id in the high bits and a shelf's slot in the low."""
+        self._values = np.zeros((0, 3), np.float16)
+        self._examples = 0
         self._centres: Vector = np.zeros((0, 0), np.float32)
         self._filled = np.zeros(0, np.bool_)
 
@@ -101,10 +108,11 @@ class Filer(Generic[Key]):
         stale = [self._slots[key] for key in shelves if self.shelves.pop(key, None)]
         if stale:
             self._filled[stale] = False
-            kept = self._filled[self._owners]
-            self._ids, self._owners, self._values = self._ids[kept], self._owners[kept], self._values[kept]
+            kept = self._filled[self._postings & _SLOT]
+            self._postings, self._values = self._postings[kept], self._values[kept]
         if fresh := {key: shelf for key, shelf in shelves.items() if shelf}:
             self._insert(fresh)
+        self._examples = sum(len(shelf.examples) for shelf in self.shelves.values())
 
     def rank(
         self, sketch: Sketch, *, prior: float = 0.0, allowed: Callable[[Key], bool] | None = None
@@ -125,52 +133,59 @@ class Filer(Generic[Key]):
         """A shortlist of shelves, and a row of measurements for each."""
         if not self.shelves:
             return [], np.zeros((0, 0), np.float32)
-        starts = self._ids.searchsorted(sketch.ids)
-        lengths = self._ids.searchsorted(sketch.ids, "right") - starts
-        postings, features = spans(starts, lengths), np.repeat(np.arange(len(starts)), lengths)
-        owners, channels, weights = self._owners[postings], (sketch.ids & 3)[features], sketch.weights[features]
-        in_centre, shares, in_name = self._values[postings].T
-
-        rough = np.bincount(owners, ROUGH_WEIGHTS[channels] * weights * (in_centre + in_name), len(self._keys))
-        slots = self._shortlist(sketch, rough, allowed)
+        wanted, channels = sketch.ids.astype(np.int64) * (_SLOT + 1), sketch.ids & 3
+        starts = self._postings.searchsorted(wanted)
+        lengths = self._postings.searchsorted(wanted + _SLOT) - starts
+        read = np.minimum(lengths, LONGEST_POSTING)
+        places, features = spans(starts, read), np.repeat(np.arange(len(starts)), read)
+        in_centre, shares, in_name = self._values.take(places, axis=0).astype(np.float32).T
+        telling = ROUGH_WEIGHTS[channels] * sketch.weights * (lengths == read)
+        rough = np.bincount(self._postings[places] & _SLOT, telling[features] * (in_centre + in_name), len(self._keys))
+        slots = [slot for slot in self._shortlist(sketch, rough) if allowed is None or allowed(self._keys[slot])]
         if not slots:
             return [], np.zeros((0, 0), np.float32)
+        on_all_shelves = np.bincount(features, shares, len(starts)) * lengths / np.maximum(read, 1)
 
-        # P(c|w) of PrTFIDF: a feature speaks for a shelf as far as the others lack it.
-        uniqueness = shares / (np.bincount(features, shares, len(starts))[features] + 0.1)
-        rows = np.full(len(self._keys), len(slots))
-        rows[slots] = np.arange(len(slots))
-        cells, size = rows[owners] * CHANNELS + channels, (len(slots) + 1) * CHANNELS
-        sums = weights * in_centre, weights * weights * shares, weights * weights * uniqueness, in_name
-        strongest = np.zeros(size, np.float32)
-        np.maximum.at(strongest, cells, weights * shares)
-        sparse = np.array([*(np.bincount(cells, part, size) for part in sums), strongest])
-        sparse = sparse.reshape(len(sparse), -1, CHANNELS)[:, :-1].transpose(1, 0, 2).reshape(len(slots), -1)
+        known = np.flatnonzero(lengths)
+        weights, by_channel = sketch.weights[known], _BY_CHANNEL[channels[known]]
+        cells = wanted[known, None] + slots
+        places = np.minimum(self._postings.searchsorted(cells), len(self._postings) - 1)
+        in_centre, shares, in_name = self._values.take(places, axis=0).astype(np.float32).T
+        found = (self._postings[places] == cells).T
+        # The third is PrTFIDF's P(c|w): a feature speaks for a shelf as far as the others lack it.
+        sums = in_centre * weights, shares * weights**2, shares * weights**2 / (on_all_shelves[known] + 0.1), in_name
+        strongest = ((shares * weights * found)[:, None] * by_channel.T).max(axis=2, initial=0)
+        sparse = np.hstack([*(np.array(sums) * found @ by_channel), strongest])
 
         keys = [self._keys[slot] for slot in slots]
         dense = self._dense_evidence(sketch, [self.shelves[key] for key in keys])
         return keys, np.hstack([np.sqrt(sparse), dense], dtype=np.float32)
 
-    def _shortlist(self, sketch: Sketch, rough: NDArray[np.number], allowed: Callable[[Key], bool] | None) -> list[int]:
-        slots = np.flatnonzero(self._filled)
-        if len(slots) > LONGLIST:
-            slots = slots[np.argpartition(-rough[slots], LONGLIST)[:LONGLIST]]
-        best: list[int] = slots[np.argsort(-rough[slots] - self._centres[slots] @ sketch.vector)[:SHORTLIST]].tolist()
-        return [slot for slot in best if allowed is None or allowed(self._keys[slot])]
+    def _shortlist(self, sketch: Sketch, rough: NDArray[np.number]) -> list[int]:
+        if len(self._keys) > LONGLIST:
+            slots = np.argpartition(-rough, LONGLIST // 4)[: LONGLIST // 4]
+            scores = rough[slots] + self._centres[slots] @ sketch.vector
+        else:
+            slots, scores = np.arange(len(self._keys)), rough + self._centres @ sketch.vector
+        slots = slots[np.argsort(-scores)]
+        best: list[int] = slots[self._filled[slots]][:SHORTLIST].tolist()
+        return best
 
     def _dense_evidence(self, sketch: Sketch, shelves: Sequence[Shelf]) -> Vector:
         examples = np.concatenate([shelf.examples for shelf in shelves], dtype=np.float32)
         likeness = examples @ sketch.vector / np.sqrt(np.einsum("ij,ij->i", examples, examples) + 1e-9)
         counts = np.array([len(shelf.examples) for shelf in shelves])
         starts = np.cumsum(counts) - counts
-        rows = np.empty((len(shelves), 9), np.float32)
+        rows = np.empty((len(shelves), 10), np.float32)
         rows[:, 0] = np.array([shelf.centre for shelf in shelves]) @ sketch.vector
         rows[:, 1] = np.maximum.reduceat(likeness, starts)
         rows[:, 2] = np.add.reduceat(likeness, starts) / counts
         rows[:, 3] = [shelf.name @ sketch.vector if len(shelf.name) else 0 for shelf in shelves]
-        rows[:, 4] = np.log(counts)
+        rows[:, 4] = np.log(np.minimum(counts, LARGEST_SEEN))
         rows[:, 5] = [shelf.cohesion for shelf in shelves]
-        rows[:, 6:] = np.log1p(np.count_nonzero(sketch.ids & 3 == Channel.WORD.value)), np.log(len(self.shelves)), 1
+        rows[:, 6] = np.log(counts * len(self.shelves) / self._examples).clip(-2, 2)
+        words = np.count_nonzero(sketch.ids & 3 == Channel.WORD.value)
+        rows[:, 7:] = math.log1p(words), math.log(min(len(self.shelves), 2 * LARGEST_SEEN)), 1
         return rows
 
     def _insert(self, shelves: Mapping[Key, Shelf]) -> None:
@@ -185,11 +200,10 @@ class Filer(Generic[Key]):
         self._filled[slots], self._centres[slots] = True, centres
         self.shelves.update(shelves)
 
-        ids = np.concatenate([shelf.ids for shelf in shelves.values()])
-        owners = np.repeat(slots, [len(shelf.ids) for shelf in shelves.values()])
+        ids = np.concatenate([shelf.ids for shelf in shelves.values()], dtype=np.int64)
+        postings = ids * (_SLOT + 1) + np.repeat(slots, [len(shelf.ids) for shelf in shelves.values()])
         values = np.concatenate([shelf.values for shelf in shelves.values()])
-        order = np.argsort(ids)
-        places = self._ids.searchsorted(ids[order])
-        self._ids = np.insert(self._ids, places, ids[order])
-        self._owners = np.insert(self._owners, places, owners[order])
+        order = np.argsort(postings)
+        places = self._postings.searchsorted(postings[order])
+        self._postings = np.insert(self._postings, places, postings[order])
         self._values = np.insert(self._values, places, values[order], axis=0)

@@ -85,7 +85,7 @@ def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
 
     fewest = max(3, LEAST_COVERAGE * len(pages))
     common = {key: phrase for key, phrase in phrases.items() if phrase.pages >= fewest and phrase.spellings}
-    salience = {key: phrase.weight / len(pages) * _specificity(key) for key, phrase in common.items()}
+    salience = {key: phrase.weight * math.sqrt(phrase.pages) * _specificity(key) for key, phrase in common.items()}
 
     @cache
     def fit(key: Stems) -> float:
@@ -95,7 +95,7 @@ def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
     for key in sorted(common, key=lambda key: (-salience[key], key))[:CANDIDATES]:
         whole, coverage = _completed(key, common, fit), common[key].pages / len(pages)
         if whole not in names and coverage * fit(whole) > LEAST_SUPPORT:
-            nounlike = min(1, 0.4 + 2 * common[whole].as_noun.total() / common[whole].spellings.total())
+            nounlike = min(1, 0.7 + 1.5 * common[whole].as_noun.total() / common[whole].spellings.total())
             names[whole] = Name(_spell(common[whole]), fit(whole), salience[key] * nounlike * fit(whole) ** 1.5)
     return Naming(sorted(names.values(), key=lambda name: -name.score), centre)
 
@@ -142,7 +142,7 @@ def _completed(key: Stems, common: dict[Stems, _Phrase], fit: Callable[[Stems], 
     longer = [other for other in common if key in (other[1:], other[:-1])]
     if best := max(longer, key=lambda other: common[other].spellings.total(), default=None):
         share = common[best].spellings.total() / common[key].spellings.total()
-        if share > 0.7 or (share > 0.25 and fit(best) > fit(key) + 0.01):
+        if share > 0.7 or (share > 0.35 and fit(best) > fit(key) + 0.02):
             return _completed(best, common, fit)
     return key
 

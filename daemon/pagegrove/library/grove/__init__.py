@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pagegrove.library import Library
     from pagegrove.library.grove.edits import Edits
     from pagegrove.library.grove.growth import Growth
-    from pagegrove.library.grove.labels import Label, Labeller
+    from pagegrove.library.grove.labels import Evidence, Label, Labeller
     from pagegrove.model import Reading
     from pagegrove.page import Page
 
@@ -122,9 +122,20 @@ class Grove:
             counts = {row[0]: row[1] for row in db.execute("SELECT genre, count(*) FROM pages GROUP BY genre")}
         return [{"name": name, "origin": origin, "pages": counts.get(name, 0)} for name, origin in origins.items()]
 
-    def label(self, page: "Page", reading: "Reading", *, subject: bool = True, genre: bool = True) -> "Label":
-        """A page's labels in this profile. Turn off a kind of label that the user has given, to save working it out."""
-        evidence = self.labeller.evidence(page, reading)
+    def label(
+        self,
+        page: "Page",
+        reading: "Reading",
+        *,
+        evidence: "Evidence | None" = None,
+        subject: bool = True,
+        genre: bool = True,
+    ) -> "Label":
+        """A page's labels in this profile. Turn off a kind of label that the user has given, to save working it out.
+
+        `evidence` is what `labeller.evidence` gave for this page, which needs no transaction.
+        """
+        evidence = evidence or self.labeller.evidence(page, reading)
         with self._tree(), self.library.profile.read() as db:
             return self.labeller.label(db, page, evidence, subject=subject, genre=genre)
 
@@ -146,9 +157,17 @@ class Grove:
                 change.set(page_id, "subject", home, "model", label.subject_confidence)
 
     def ensure(self, path: object) -> int | None:
-        """The category at a path that the user gave, made if it is new."""
+        """The category at a path that the user gave, made if it is new.
+
+        The first to file a page in a category that they did not make decides its letter case.
+        """
         with self.change() as change:
-            return change.ensure(clean_path(path))
+            category_id = change.ensure(cleaned := clean_path(path))
+            tree = change.tree
+            for step, name in zip(tree.lineage(category_id), cleaned, strict=True):
+                if tree[step].name != name and tree[step].origin != "user" and not change.is_filed_in(step):
+                    change.put(tree[step]._replace(name=name))
+            return category_id
 
     def ensure_genre(self, name: object) -> str:
         with self.change() as change:

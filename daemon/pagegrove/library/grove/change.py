@@ -118,6 +118,11 @@ class Change:
         query = f"SELECT id FROM pages WHERE category_id {IN_LIST} AND subject_by = ?"
         return column(self.db, query, list(category_ids), by)
 
+    def is_filed_in(self, category_id: int) -> bool:
+        """Whether the user has filed a page in this category or below it."""
+        query = f"SELECT 1 FROM pages WHERE category_id {IN_LIST} AND subject_by = 'user' LIMIT 1"
+        return bool(column(self.db, query, self.tree.subtree(category_id)))
+
     def founders_of(self, category_ids: Sequence[int]) -> list[int]:
         return column(self.db, f"SELECT page_id FROM sketches WHERE founder_of {IN_LIST}", list(category_ids))
 

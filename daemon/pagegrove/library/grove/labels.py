@@ -103,20 +103,18 @@ class Labeller:
 
     def match(self, db: Connection, evidence: Evidence, kind: Kind) -> Match[Any] | None:
         """The best shelf, if the page is more likely to belong on one than on none."""
-        matches = (
-            self.subject_matches(db, evidence.about) if kind == "subject" else self.genre_matches(db, evidence.kind)
-        )
+        matches = self.subject_matches(db, evidence) if kind == "subject" else self.genre_matches(db, evidence.kind)
         return matches[0] if sum(match.probability for match in matches) > 0.5 else None
 
-    def subject_matches(self, db: Connection, sketch: Sketch) -> list[Match[int]]:
-        tree = self._level_tree(db)
+    def subject_matches(self, db: Connection, evidence: Evidence) -> list[Match[int]]:
+        tree, sketch = self._level_tree(db), evidence.about
         self._subjects_seen, changed = categories.changes_since(db, "subject", self._subjects_seen)
         if changed:
             self.subjects.update({key: self._subject_shelf(db, key, len(sketch.vector)) for key in changed})
         if not self.subjects.shelves:
             return []
         return self.subjects.rank(
-            sketch, prior=self._prior(db), allowed=lambda key: tree.visible(key or None) == (key or None)
+            sketch, prior=_prior(db, evidence), allowed=lambda key: tree.visible(key or None) == (key or None)
         )
 
     def genre_matches(self, db: Connection, sketch: Sketch) -> list[Match[str]]:
@@ -165,10 +163,14 @@ class Labeller:
         name = sketching.sketch_name(self._library.model, category.name if category else "")
         return Shelf.of(name, examples, head_start=USER_HEAD_START if filed else 0)
 
-    def _prior(self, db: Connection) -> float:
-        """Someone who has filed nearly all their recent pages themselves probably has a place for the next one too."""
-        filed = categories.lately_filed(db, RECENT)
-        return -math.log(1 - 0.98 * filed / RECENT)
+
+def _prior(db: Connection, evidence: Evidence) -> float:
+    """Someone who has filed nearly all their recent pages themselves probably has a place for the next one too.
+
+    That counts for less against a model that is sure of its own answer.
+    """
+    filed = categories.lately_filed(db, RECENT) / RECENT
+    return -math.log(1 - filed * (0.97 - 0.25 * evidence.subject_confidence))
 
 
 def _genre_shelf(db: Connection, genre: str, dimensions: int) -> Shelf | None:

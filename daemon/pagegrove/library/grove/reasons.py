@@ -43,7 +43,7 @@ def runners_up(
         for subject in tree.homes:
             if len(subject) > 1 and (score := scores.get(sketching.class_id(subject))):
                 subjects[tree.home(subject)[0]] = score**2
-        subjects |= {key or None: share for key, share in labeller.subject_matches(db, evidence.about) if share > 0.1}
+        subjects |= {key or None: share for key, share in labeller.subject_matches(db, evidence) if share > 0.1}
         scores = evidence.kind.channel(Channel.CLASS)
         kinds = {genre: score**2 for genre in genres if (score := scores.get(sketching.class_id(genre)))}
         kinds |= {genre: share for genre, share in labeller.genre_matches(db, evidence.kind) if share > 0.1}

@@ -4,17 +4,19 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pagegrove.features.embedding import PARTS, content_vector, part_vectors, row_vectors, weighted_rows
-from pagegrove.features.lexicon import UNKNOWN, hash_words, lexicon
+from pagegrove.features.lexicon import hash_words, lexicon
 from pagegrove.features.words import Words, page_words, read_words
 from pagegrove.model import Model, Reading
 from pagegrove.model.sites import site_hint
 from pagegrove.page import Page, Region
 from pagegrove.page.address import site_of, split_address
-from pagegrove.tree.sketch import Channel, Features, Sketch, Vector, feature_id, named_features, unit
+from pagegrove.tree.sketch import Channel, Features, Ids, Sketch, Vector, feature_id, named_features, unit
 
 
 def _by_region(weights: Mapping[Region, float]) -> Vector:
@@ -29,11 +31,13 @@ HEAD = _by_region({Region.TITLE: 1, Region.ADDRESS: 1})
 SIGNPOSTS = _by_region({Region.TITLE: 4, Region.ADDRESS: 4, Region.H1: 4, Region.HEADINGS: 2, Region.LABELS: 1})
 IN_EMBEDDED_HEAD = _by_region(PARTS["head"]) > 0
 MOST_WORDS = 48
-MOST_HEAD_WORDS = 16
+MOST_HEAD_WORDS = 30
+MOST_RUNS = 56
 MOST_CLASSES = 6
 MOST_STEPS = 6
 LONGEST_PATH = 200
-AFFIX = 4
+LONGEST_WORD = 24
+RUN = 4
 
 _DIGITS = re.compile(r"\d+")
 _STEP_PARTS = re.compile(r"[^\W_]+")
@@ -110,21 +114,28 @@ def _telling(found: Words, region_weights: Vector, most: int, *, by_rarity: bool
     if by_rarity:
         known = lexicon()
         weights *= known.rarities[known.stems[found.rows[used[first]]]]
-    best = np.argsort(-weights, kind="stable")[:most]
-    return Features(stems[best], weights[best])
+    return _strongest(stems, weights, most)
 
 
 def _head(found: Words) -> Features:
-    """Words of the title and address, and both ends of those that are run together, as in "rustlang" and "neovim"."""
-    words = _telling(found, HEAD, MOST_HEAD_WORDS)
-    unknown = np.flatnonzero((HEAD[found.regions] > 0) & found.is_content & (found.rows == UNKNOWN))[:MOST_STEPS]
-    pieces = [piece for place in unknown.tolist() for piece in _pieces(found.tokens[place])]
-    extra = named_features(dict.fromkeys(pieces, 4.0))
-    return Features(np.concatenate([words.hashes, extra.hashes]), np.concatenate([words.weights, extra.weights]))
+    """Letter runs of the title and address, which also find a word inside another, as in "rustlang" and "neovim"."""
+    places = np.flatnonzero((HEAD[found.regions] > 0) & found.is_content)[:MOST_HEAD_WORDS]
+    words = [_letter_runs(found.tokens[place]) for place in places.tolist()]
+    counts = np.array([len(runs) for runs in words], np.intp)
+    hashes, places_of = np.unique(np.concatenate([np.zeros(0, np.uint32), *words]), return_inverse=True)
+    squares = lexicon().rarities[found.rows[places]] ** 2 / np.sqrt(counts)
+    return _strongest(hashes, np.sqrt(np.bincount(places_of, squares.repeat(counts))), MOST_RUNS)
 
 
-def _pieces(word: str) -> list[str]:
-    return [word[:AFFIX], word[-AFFIX:]] if len(word) > AFFIX else []
+@lru_cache(maxsize=5000)
+def _letter_runs(word: str) -> Ids:
+    padded = f"<{word[:LONGEST_WORD]}>"
+    return hash_words(padded[start : start + RUN] for start in range(max(1, len(padded) - RUN + 1)))
+
+
+def _strongest(hashes: Ids, weights: NDArray[np.floating], most: int) -> Features:
+    best = np.argsort(-weights, kind="stable")[:most]
+    return Features(hashes[best], weights[best])
 
 
 def _site(page: Page) -> Features:

@@ -113,7 +113,7 @@ def _remove_if_unused(change: Change, category_id: int) -> None:
     tree = change.tree
     if category_id in tree.categories:
         only_grown = all(tree[below].origin == "grown" for below in tree.below(category_id))
-        if only_grown and not change.pages_in(tree.subtree(category_id), "user"):
+        if only_grown and not change.is_filed_in(category_id):
             change.dissolve(category_id)
 
 

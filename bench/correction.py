@@ -1,0 +1,89 @@
+"""What one correction mends among later pages of the same kind, and what it costs the others.
+
+python -m bench.correction FOLDER    # with pages.jsonl, and optionally wikipedia.jsonl and awesome_lists.jsonl
+
+Each trial gives one page a label that the model gives no page of its kind, so that all of them start out wrong.
+"""
+
+import random
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from bench.privacy import rows
+from pagegrove.library import Library
+from pagegrove.library.grove.labels import Evidence
+from pagegrove.page import read_page
+from pagegrove.tree.filing import Kind
+from training.people import folder_name, page_of
+
+Row = dict[str, Any]
+LATER = 6
+OTHERS = 200
+
+
+class Setting(NamedTuple):
+    title: str
+    corpus: str
+    corrected: Kind
+    label_of: Callable[[Row], str]
+    same_site: bool
+
+
+SETTINGS = (
+    Setting("genre, pages of that site", "pages", "genre", lambda row: row["genres"][0], True),
+    Setting("subject, pages of that site", "pages", "subject", lambda row: "".join(row["subjects"][:1]), True),
+    Setting("subject, articles of that topic", "wikipedia", "subject", lambda row: row["label"], False),
+    Setting("subject, links of that list", "awesome_lists", "subject", lambda row: row["label"], False),
+)
+
+
+def trials(library: Library, setting: Setting, corpus: Iterable[Row], count: int) -> Iterator[tuple[float, float]]:
+    """For each correction, the share of later pages that it mends and of other pages whose label it changes."""
+    chance, labeller = random.Random(0), library.grove.labeller
+    labelled = [row for row in corpus if "url" in row and setting.label_of(row)]
+    kinds: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in labelled:
+        kinds[setting.label_of(row), row["site"] if setting.same_site else ""].append(row)
+    large = [kind for kind, group in kinds.items() if len(group) > 1]
+
+    def read(row: Row) -> Evidence:
+        page = read_page(**page_of(row))
+        return labeller.evidence(page, library.model.read(page))
+
+    def follow(pages: list[Evidence]) -> float:
+        with library.profile.read() as db:
+            return sum(labeller.match(db, page, setting.corrected) is not None for page in pages) / len(pages)
+
+    others = [(setting.label_of(row), read(row)) for row in chance.sample(labelled, min(OTHERS, len(labelled)))]
+    for label, site in chance.sample(large, min(count, len(large))):
+        first, *later = chance.sample(kinds[label, site], min(1 + LATER, len(kinds[label, site])))
+        ids = [stored["id"] for stored in library.pages.add([page_of(first)], grow=False)]
+        if setting.corrected == "genre":
+            library.grove.edits.correct(ids, genre="mine")
+        else:
+            library.grove.edits.correct(ids, subject=["Mine", folder_name(label)])
+        # A genre's pages on other sites count as others: the model may well be right about those.
+        unrelated = [page for other, page in others if other != label or setting.corrected == "genre"]
+        yield follow([read(row) for row in later]), follow(unrelated)
+        library.grove.edits.undo()
+        library.forget({"ids": ids})
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--corrections", default=80, help="Trials of each setting.")
+def main(folder: Path, corrections: int) -> None:
+    for setting in SETTINGS:
+        with tempfile.TemporaryDirectory() as home, Library.open(home) as library:
+            if results := list(trials(library, setting, rows(folder, setting.corpus), corrections)):
+                mended, changed = (sum(shares) / len(results) for shares in zip(*results, strict=True))
+                print(f"{setting.title:<34} {len(results)} trials: mends {mended:.0%}, changes {changed:.2%} of others")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+import random
+
+import pytest
+
+from tests.tree.reading import ODD, add, categories, odd_pages, page, pages, subjects
+
+INTERESTS = {"rust": "Programming", "chess": "Games", "dinosaurs": "Science"}
+
+
+def stream():
+    everything = [raw for topic in INTERESTS for raw in pages(topic, 12)] + odd_pages()
+    return random.Random(0).sample(everything, len(everything))
+
+
+def grown(library):
+    return {node["name"]: node for node in categories(library, "grown")}
+
+
+def check_interests(library):
+    assert {name: (node["path"][0], node["pages"]) for name, node in grown(library).items()} == {
+        topic.capitalize(): (parent, 12) for topic, parent in INTERESTS.items()
+    }
+
+
+def test_each_interest_grows_one_category_under_the_right_parent(library):
+    add(library, stream())
+    check_interests(library)
+    assert library.classify(page("chess", 50))["subject"] == grown(library)["Chess"]["path"]
+
+
+def test_the_same_categories_grow_visit_by_visit_and_stay_put(library):
+    first_seen = {}
+    for raw in stream():
+        library.pages.visit(raw, "browser")
+        library.grove.grow()
+        now = {node["id"]: node["path"] for node in categories(library, "grown")}
+        assert first_seen.items() <= now.items()
+        first_seen = now
+    check_interests(library)
+
+
+def test_a_few_pages_wait_and_move_once_there_are_enough(library):
+    early = add(library, pages("chess", 3) + odd_pages())
+    assert grown(library) == {}
+    add(library, pages("chess", 9, start=3))
+    assert subjects(library, early[:3]) == [grown(library)["Chess"]["path"]] * 3
+
+
+def test_a_sites_template_grows_nothing(library):
+    template = "Welcome to the Quillhaven Gazette. Quillhaven Gazette readers get the Quillhaven newsletter. " * 3
+    add(
+        library,
+        [
+            {"url": f"https://quillhaven.example/{number}", "title": "Quillhaven Gazette", "text": template + text}
+            for number, text in enumerate(ODD)
+        ],
+    )
+    assert grown(library) == {}
+
+
+def test_one_page_under_many_addresses_grows_nothing(library):
+    add(library, [{**page("chess", 0), "url": f"https://chess.example/{number}"} for number in range(12)])
+    assert grown(library) == {}
+
+
+def test_a_default_subject_that_fits_is_not_grown_again(library):
+    library.grove.edits.update(library.grove.find(["Games", "Tabletop Games"]), name="Chess")
+    ids = add(library, pages("chess", 12))
+    assert grown(library) == {}
+    assert subjects(library, ids) == [["Games", "Chess"]] * 12
+
+
+def test_growth_leaves_the_users_filing_alone(library):
+    filed = add(library, pages("chess", 2, subject=["Hobbies", "Club"]))
+    later = add(library, pages("chess", 12, start=2))
+    assert subjects(library, filed + later) == [["Hobbies", "Club"]] * 14
+    assert grown(library) == {}
+
+
+def test_a_crowded_category_splits_where_it_holds_distinct_interests(library):
+    add(library, pages("chess", 3, subject=["Mine"]) + pages("dinosaurs", 3, subject=["Mine"]))
+    add(library, pages("chess", 45, start=3) + pages("dinosaurs", 45, start=3))
+    assert sorted(node["path"] for node in grown(library).values()) == [["Mine", "Chess"], ["Mine", "Dinosaurs"]]
+    assert library.classify(page("chess", 99))["subject"] == ["Mine", "Chess"]
+
+
+@pytest.mark.parametrize("edit", ["delete", "hide", "rename", "merge"])
+def test_a_category_that_the_user_has_edited_does_not_grow_back(library, edit):
+    add(library, pages("chess", 12))
+    edits, chess, before = library.grove.edits, grown(library)["Chess"]["id"], grown(library)
+    actions = {
+        "delete": lambda: edits.delete(chess),
+        "hide": lambda: edits.update(chess, hidden=True),
+        "rename": lambda: edits.update(chess, name="The royal game"),
+        "merge": lambda: edits.merge(chess, library.grove.find(["Life", "Pets"])),
+    }
+    actions[edit]()
+    ids = add(library, pages("chess", 30, start=12))
+    assert all(subject[-1] != "Chess" for subject in subjects(library, ids))
+    assert {node["id"] for node in grown(library).values()} <= {chess}
+    edits.undo()
+    assert [node["path"] for node in grown(library).values()] == [before["Chess"]["path"]]
+    assert grown(library)["Chess"]["pages"] == 42
+
+
+def test_a_grown_category_goes_when_it_empties_and_returns_with_undo(library):
+    ids = add(library, pages("chess", 12))
+    before = grown(library)
+    library.grove.edits.correct(ids, subject=["Mine"])
+    assert grown(library) == {}
+    library.grove.edits.undo()
+    assert grown(library) == before
+
+
+def test_forgetting_its_pages_leaves_no_byte_of_a_grown_name(library, home):
+    ids = add(library, pages("dinosaurs", 12) + odd_pages())
+    library.grove.edits.update(grown(library)["Dinosaurs"]["id"], parent=None)
+    library.forget({"ids": ids[:12]})
+    assert grown(library) == {}
+    assert not any(b"dinosaur" in path.read_bytes().lower() for path in home.rglob("*") if path.is_file())
