@@ -6,6 +6,7 @@ Commands are given in CPU time and as a multiple of starting Python; routes, as 
 """
 
 import argparse
+import compileall
 import json
 import lzma
 import os
@@ -23,6 +24,7 @@ from typing import Any
 
 import psutil
 
+from pagegrove.installation import PACKAGE
 from tests.daemon import PAGEGROVE, Daemon
 from tests.pages import long_page, write_lines
 
@@ -126,18 +128,22 @@ def time_daemon(home: Path, links: list[Row], pages: list[Row]) -> tuple[dict[st
         def cpu() -> float:
             return sum(process.cpu_times()[:2])
 
+        def settle() -> None:
+            while process.cpu_percent(interval=2):
+                pass
+
         facts = {"ready": f"{time.perf_counter() - start:.2f} s, CPU {cpu():.2f} s"}
         facts["status, daemon running"] = f"CPU {min(cpu_of(*PAGEGROVE, 'status') for _ in range(3)):.3f} s"
         bodies, before = [json.dumps(page).encode() for page in pages[:TABS]], cpu()
         with ThreadPoolExecutor(TABS) as pool:
             waited = seconds_of(lambda: list(pool.map(lambda body: daemon.post("/v1/pages", body), bodies)))
         facts[f"{TABS} tabs at once"] = f"{waited:.2f} s, CPU {cpu() - before:.2f} s"
-        while process.cpu_percent(interval=2):
-            pass
+        settle()
         before = cpu()
         time.sleep(REST_SECONDS)
         facts["at rest"] = f"{process.memory_info().rss / 1e6:.0f} MB, CPU {cpu() - before:.2f} s"
         routes = time_routes(daemon, links, pages)
+        settle()
         facts["after every route"] = f"{process.memory_info().rss / 1e6:.0f} MB"
     return facts, routes
 
@@ -155,6 +161,7 @@ def main() -> None:
     options = parser.parse_args()
     links = list(islice(read_rows(options.data / "wiki_links.jsonl.xz", ("url", "title"), step=3), options.pages))
     pages = list(islice(read_rows(options.data / "pages.jsonl.xz", ("url", "html"), step=7), 2 * TABS))
+    compileall.compile_dir(PACKAGE, quiet=1)  # as an installer does
     commands, routes = [], []
     for size in (SMALL, len(links)):
         with tempfile.TemporaryDirectory() as name:

@@ -6,7 +6,7 @@ from datetime import datetime
 import click
 
 from pagegrove.cli.opening import find_page, open_library
-from pagegrove.cli.terminal import count
+from pagegrove.cli.terminal import count, warn
 
 
 class Moment(click.ParamType):  # type: ignore[type-arg]
@@ -55,3 +55,5 @@ def command(
         choice = {"query": query, "site": site, "since": since, "until": until, "everything": everything}
         gone = library.forget({"ids": ids} if pages else {key: value for key, value in choice.items() if value})
     click.echo(f"Forgot {count(gone['pages'], 'page')} and {count(gone['visits'], 'visit')}.")
+    if not gone["purged"]:
+        warn("Traces stay in the profile's file, which is busy or short of space, until the daemon can rewrite it.")

@@ -1,21 +1,16 @@
 """Classifying and adding a stream of sources: one answer for each, in order, in constant memory."""
 
-import multiprocessing
-import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from pagegrove.errors import BadInputError, PagegroveError
+from pagegrove.errors import BadInputError
 from pagegrove.library import Library
 from pagegrove.library.sources import Source
+from pagegrove.library.workers import cores, share_out
 
 Answer = dict[str, Any]
 
@@ -24,16 +19,16 @@ ALONE_SECONDS = 1.5
 MOST_WORKERS_UNASKED = 8
 BATCH_PAGES = 64
 BATCH_BYTES = 2**20
-BATCHES_AHEAD = 3
 
 
 def classify_all(library: Library, model: Path | None, sources: Iterator[Source], jobs: int | None) -> Iterator[Answer]:
     """`jobs` is the number of processes: 0 for one on each core, or None to take more once the run proves long."""
-    workers = jobs or (_cores() if jobs == 0 else min(_cores(), MOST_WORKERS_UNASKED))
+    workers = jobs or (cores() if jobs == 0 else min(cores(), MOST_WORKERS_UNASKED))
+    library.warm()  # a model that cannot be loaded fails the run here, not every page in turn
     started = time.monotonic()
     for source in sources:
         if workers > 1 and (jobs is not None or time.monotonic() - started > ALONE_SECONDS):
-            yield from _share_out(library.home, model, chain([source], sources), workers)
+            yield from share_out(_classify_batch, library.home, model, _batches(chain([source], sources)), workers)
             return
         yield _classify(library, source)
 
@@ -58,7 +53,6 @@ def add_all(library: Library, sources: Iterator[Source], labels: Answer) -> Iter
 def _classify(library: Library, source: Source) -> Answer:
     if not isinstance(page := source.read(), dict):
         return source.failure(page)
-    library.model  # noqa: B018 - a model that cannot be loaded is the run's fault, not this page's
     try:
         answer = library.classify(page)
     except BadInputError as error:
@@ -66,20 +60,8 @@ def _classify(library: Library, source: Source) -> Answer:
     return {"file": source.place, **answer} if source.kind == "file" else answer
 
 
-def _share_out(home: Path, model: Path | None, sources: Iterator[Source], workers: int) -> Iterator[Answer]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    pending: deque[Future[list[Answer]]] = deque()
-    try:
-        for batch in _batches(sources):
-            pending.append(pool.submit(_classify_batch, home, model, batch))
-            if len(pending) >= workers * BATCHES_AHEAD:
-                yield from pending.popleft().result()
-        for future in pending:
-            yield from future.result()
-    except BrokenExecutor as error:
-        raise PagegroveError("A worker process ended early, perhaps for lack of memory. Try --jobs 1.") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _classify_batch(library: Library, batch: list[Source]) -> list[Answer]:
+    return [_classify(library, source) for source in batch]
 
 
 def _batches(sources: Iterator[Source]) -> Iterator[list[Source]]:
@@ -93,28 +75,3 @@ def _batches(sources: Iterator[Source]) -> Iterator[list[Source]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _start_worker() -> None:
-    """Leave Ctrl+C to the parent, and end with it even if it is killed."""
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
-@cache
-def _worker_library(home: Path, model: Path | None) -> Library:
-    return Library.open(home, model)
-
-
-def _classify_batch(home: Path, model: Path | None, batch: list[Source]) -> list[Answer]:
-    return [_classify(_worker_library(home, model), source) for source in batch]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -48,11 +48,19 @@ def parse_line(line: bytes) -> dict[str, Any] | BadInputError:
         return TooLargeError(f"The line is longer than {_LIMIT}.")
     try:
         value = decode_json(line)
-    except BadInputError as error:
+    except TooLargeError as error:
         return error
+    except BadInputError as error:
+        return BadInputError(f"{error} {_shape_wanted(line)}")
     if not isinstance(value, dict):
-        return BadInputError('Each line must be one JSON object, such as {"url": "...", "title": "..."}.')
+        return BadInputError(_shape_wanted(line))
     return {key.strip().lower(): member for key, member in value.items()}
+
+
+def _shape_wanted(line: bytes) -> str:
+    if line.startswith(b"["):
+        return "Each line must be one JSON object, not an array; `jq -c '.[]' FILE` converts one."
+    return 'Each line must be one whole JSON object, such as {"url": "...", "title": "..."}.'
 
 
 def saved_pages(folder: Path) -> Iterator[Path]:

@@ -18,6 +18,7 @@ from pagegrove.library.decoding import MAX_BYTES
 from pagegrove.library.pairing import Endpoint
 from pagegrove.server import wire
 from pagegrove.server.access import identify, refuse_web_pages
+from pagegrove.server.memory import share_one_heap
 from pagegrove.server.presence import Running
 from pagegrove.server.refusals import shape_errors
 from pagegrove.server.routes import ROUTES
@@ -33,6 +34,7 @@ SHUTDOWN_SECONDS = 10
 
 class Daemon:
     def __init__(self, library: Library, running: Running) -> None:
+        share_one_heap()
         self._library = library
         self._clients = Clients(library.home)
         self._version = running.version
@@ -92,6 +94,6 @@ class Daemon:
 
         lane = self._slow if route.slow or encoding or len(sent) > HEAVY_BYTES else self._quick
         body = await asyncio.get_running_loop().run_in_executor(lane, work)
-        if route.grows:
+        if route.grows or lane is self._slow:  # upkeep also hands back the memory that a large job took
             self._upkeep.schedule()
         return wire.respond(body, answer_type)

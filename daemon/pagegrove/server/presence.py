@@ -4,19 +4,18 @@ import errno
 import json
 import os
 import socket
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pagegrove.errors import PagegroveError
+from pagegrove.profile.files import create_private
 from pagegrove.server import HOST
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
 NOTE = "daemon.json"
+# An empty database. SQLite's locks work on every system and end with their process, and `status` has it loaded anyway.
 LOCK = "daemon.lock"
 # Long enough to outlast a `status` that is trying the lock at the same moment.
 LOCK_WAIT_SECONDS = 0.5
@@ -36,9 +35,8 @@ def running_daemon(home: Path) -> Running | None:
         note = Running(**json.loads((home / NOTE).read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
-    with suppress(TimeoutError), _lock(home).acquire(timeout=0):
-        return None
-    return note
+    with closing(_open_lock(home, 0)) as lock:
+        return note if _is_refused(lock, "PRAGMA user_version") else None
 
 
 @contextmanager
@@ -46,24 +44,21 @@ def claim(home: Path, port: int) -> Iterator[tuple[socket.socket, Running]]:
     """Take the profile and the port. Connections made from now on wait until the daemon is ready."""
     from importlib.metadata import version
 
-    lock = _lock(home)
-    try:
-        lock.acquire(timeout=LOCK_WAIT_SECONDS)
-    except TimeoutError:
-        other = running_daemon(home)
-        where = f" (process {other.pid}, port {other.port})" if other else ""
-        raise PagegroveError(
-            f"Pagegrove is already running on this profile{where}. Use that one, or stop it first."
-        ) from None
-    try:
-        with listen(port) as listener:
-            running = Running(os.getpid(), listener.getsockname()[1], os.urandom(16).hex(), version("pagegrove"))
-            (home / NOTE).touch(mode=0o600)
-            (home / NOTE).write_text(json.dumps(asdict(running)))
-            yield listener, running
-    finally:
-        (home / NOTE).unlink(missing_ok=True)
-        lock.release()
+    with closing(_open_lock(home, LOCK_WAIT_SECONDS)) as lock:
+        if _is_refused(lock, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"):
+            other = running_daemon(home)
+            where = f" (process {other.pid}, port {other.port})" if other else ""
+            raise PagegroveError(
+                f"Pagegrove is already running on this profile{where}. Use that one, or stop it first."
+            )
+        try:
+            with listen(port) as listener:
+                running = Running(os.getpid(), listener.getsockname()[1], os.urandom(16).hex(), version("pagegrove"))
+                create_private(home / NOTE)
+                (home / NOTE).write_text(json.dumps(asdict(running)))
+                yield listener, running
+        finally:
+            (home / NOTE).unlink(missing_ok=True)
 
 
 def listen(port: int) -> socket.socket:
@@ -89,7 +84,16 @@ def answers(running: Running) -> bool:
         connection.close()
 
 
-def _lock(home: Path) -> "BaseFileLock":
-    from filelock import FileLock
+def _open_lock(home: Path, wait_seconds: float) -> sqlite3.Connection:
+    create_private(home / LOCK)
+    return sqlite3.connect(home / LOCK, timeout=wait_seconds, isolation_level=None)
 
-    return FileLock(home / LOCK, mode=0o600)
+
+def _is_refused(lock: sqlite3.Connection, script: str) -> bool:
+    try:
+        lock.executescript(script)
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return True
+        raise PagegroveError(f"Cannot use the profile's {LOCK}: {error}. Delete that file.") from error
+    return False

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pagegrove.errors import PagegroveError
+from pagegrove.server.memory import release_free_memory
 
 QUIET_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 15
@@ -36,6 +37,7 @@ class Upkeep:
                 log.warning("Upkeep is put off (%s). `pagegrove doctor` checks the profile.", type(error).__name__)
             except Exception:
                 log.exception("Upkeep failed.")
+            release_free_memory()
             await self._scheduled_within(IDLE_SECONDS)
 
     async def _pause_in_visits(self) -> None:
