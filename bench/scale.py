@@ -21,9 +21,8 @@ from bench.privacy import rows
 from pagegrove.library import Library, storing
 from pagegrove.library.grove.growth import GROWN_THROUGH
 from pagegrove.library.grove.labels import Label
-from pagegrove.library.labelling import Capture
+from pagegrove.library.labelling import Capture, Findings
 from pagegrove.library.shapes import PageIn
-from pagegrove.model import Reading
 from pagegrove.page import read_page
 from pagegrove.profile import words
 from tests.daemon import Daemon
@@ -74,29 +73,21 @@ class Corpus:
             }
 
 
-class Variant(Capture):
-    """Borrows the reading of the page that it was made from, without which filling would take several times as long."""
-
-    original: Capture
-
-    def read(self) -> Reading:
-        return self.original.reading
-
-
 def fill(home: Path, corpus: Corpus, size: int) -> None:
-    """The tree grows from the last thousand pages, which are added as any others would be."""
+    """Variants of a page borrow its reading, which is several times faster. The last thousand grow the tree."""
     with Library.open(home) as library:
         held = library.status()["pages"]
         pages = itertools.islice(corpus.pages(held), max(0, size - held))
-        originals: dict[str, tuple[Capture, Label]] = {}
+        originals: dict[str, tuple[Findings, Label]] = {}
         for _ in range((size - held) // BATCH - 1):
             with library.profile.write() as db:
                 for page in itertools.islice(pages, BATCH):
-                    variant = Variant(library, PageIn(url=page["url"], title=page["title"], text=page["text"]))
+                    given = PageIn(url=page["url"], title=page["title"], text=page["text"])
                     if page["original"] not in originals:
-                        capture = Capture(library, variant.given)
-                        originals[page["original"]] = capture, capture.label()
-                    variant.original, label = originals[page["original"]]
+                        capture = Capture(library, given)
+                        originals[page["original"]] = capture.read(), capture.label()
+                    findings, label = originals[page["original"]]
+                    variant = Capture(library, given, findings)
                     change = storing.Change(variant.address.key, None, variant.columns(label), (variant, label))
                     page_id = storing.write(library, db, change, page["visited_at"])
                     storing.record_visit(db, page_id, page["visited_at"], "script")

@@ -1,9 +1,11 @@
+import json
+
 import pytest
 
 from pagegrove import Classifier
 from pagegrove.errors import BadInputError
 from pagegrove.library import Library
-from tests.library.samples import CHESS, LOGIN_WALL, NOT_FOUND, files_holding, html, recipe
+from tests.library.samples import CHESS, LOGIN_WALL, NOT_FOUND, STARS, files_holding, html, recipe
 
 
 def test_a_visit_is_labelled_and_there_after_a_restart(library):
@@ -45,6 +47,21 @@ def test_a_worse_capture_counts_as_a_visit_and_replaces_nothing(library, worse):
     library.pages.visit({"url": good["url"], **worse})
     after = library.pages.get(good["id"])
     assert after == good | {"visits": 2, "last_seen": after["last_seen"]}
+
+
+def test_a_login_wall_replaces_nothing_under_a_model_with_other_genres(cli, tmp_path):
+    examples = [page | {"genre": genre} for page, genre in ((CHESS, "game"), (STARS, "sky"))]
+    lines = (
+        json.dumps(page | {"url": f"https://example{n}.org/", "text": f"{page['text']} {n}"})
+        for n in range(8)
+        for page in examples
+    )
+    (tmp_path / "pages.jsonl").write_text("\n".join(lines))
+    cli("train", tmp_path / "pages.jsonl", "--output", tmp_path / "model")
+    with Library.open(model=tmp_path / "model") as library:
+        assert library.pages.visit(CHESS | {"text": "Chess openings."})["genre"] == "game"
+        wall = LOGIN_WALL.replace("</main>", "<p>Please sign in to your account to continue to this page.</p></main>")
+        assert library.pages.visit({"url": CHESS["url"], "html": wall})["title"] == CHESS["title"]
 
 
 def test_a_good_capture_replaces_an_error(library):

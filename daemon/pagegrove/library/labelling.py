@@ -9,6 +9,7 @@ from sqlite3 import Row
 from typing import TYPE_CHECKING
 
 from pagegrove.library.shapes import LONGEST_TAG, Json, PageIn, iso, one_line, parse_page
+from pagegrove.model import Reading, shipped_model
 from pagegrove.page import Page, read_page
 from pagegrove.page.address import site_of
 from pagegrove.privacy.address import tidy
@@ -16,8 +17,9 @@ from pagegrove.profile import pages as rows
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
-    from pagegrove.library.grove.labels import Label
-    from pagegrove.model import Reading
+    from pagegrove.library.grove.labels import Evidence, Label
+
+Findings = tuple[Reading, "Evidence"]
 
 MOST_AUTOMATIC_TAGS = 5
 MOST_PHRASES = 2
@@ -29,12 +31,12 @@ _FULL_SIZE = 2 * rows.TEXT_BYTES
 class Capture:
     """A page as it was offered, without the secrets of its address. The model reads it only if that is needed."""
 
-    def __init__(self, library: Library, given: PageIn) -> None:
+    def __init__(self, library: Library, given: PageIn, findings: Findings | None = None) -> None:
         self._library = library
         self.given = given
         self.address = tidy(given.url or "")
         self._page: Page | None = None
-        self._reading: Reading | None = None
+        self._findings = findings
 
     # Not `cached_property`, which up to Python 3.11 would let only one thread at a time read a page.
     @property
@@ -47,12 +49,21 @@ class Capture:
 
     @property
     def reading(self) -> Reading:
-        return self._reading or self.read()
+        return self.read()[0]
 
-    def read(self) -> Reading:
+    def read(self) -> Findings:
         """The slow step, best taken before a transaction begins."""
-        self._reading = self._library.model.read(self.page)
-        return self._reading
+        if self._findings is None:
+            reading = self._library.model.read(self.page)
+            self._findings = reading, self._library.grove.labeller.evidence(self.page, reading)
+        return self._findings
+
+    @property
+    def shipped_genre(self) -> str:
+        """What tells a login wall or a repository, for which a model that the user trained may have no name."""
+        if self._library.model.genres == shipped_model().genres:
+            return self.reading.genre
+        return shipped_model().read(self.page).genre
 
     @property
     def text(self) -> str:
@@ -61,8 +72,9 @@ class Capture:
             return self.page.text
         return self._scrubbed((self.given.text or "")[:_FULL_SIZE]).strip()
 
-    def label(self) -> Label:
-        return self._library.grove.label(self.page, self.reading)
+    def label(self, *, subject: bool = True, genre: bool = True) -> Label:
+        reading, evidence = self.read()
+        return self._library.grove.label(self.page, reading, evidence=evidence, subject=subject, genre=genre)
 
     def columns(self, label: Label) -> Json:
         """The row that this capture makes on its own."""

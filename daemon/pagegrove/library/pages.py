@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 from pagegrove.errors import NotFoundError
 from pagegrove.library import records, storing
-from pagegrove.library.labelling import Capture, explanation, page_out, stored_out
+from pagegrove.library.labelling import Capture, Findings, explanation, page_out, stored_out
 from pagegrove.library.shapes import Json, VisitIn, now, parse, parse_page, past_seconds, storable
 from pagegrove.privacy.address import page_key
 from pagegrove.privacy.signed_in import looks_private
@@ -62,7 +62,7 @@ class Pages:
         """Whether a page looks signed-in and not public, on a site that the user has not allowed."""
         if self._library.settings.allows(capture.address.url):
             return False
-        return looks_private(capture.page, capture.given.html or "", capture.reading.genre)
+        return looks_private(capture.page, capture.given.html or "", capture.shipped_genre)
 
     def change(self, db: Connection, capture: Capture, at: float, *, private: bool) -> storing.Change:
         if not private:
@@ -70,9 +70,14 @@ class Pages:
         label = capture.label()
         return storing.private_change(db, capture, label.genre, round(float(label.genre_confidence), 1))
 
-    def add(self, pages: Iterable[object], *, grow: bool = True) -> Iterator[Json]:
-        """Store pages whatever the exclusions say. Yields a stored page or an error for each, once it is on disk."""
-        return records.add(self._library, pages, grow=grow)
+    def add(
+        self, pages: Iterable[object], *, grow: bool = True, ahead: Iterable[Findings | None] = ()
+    ) -> Iterator[Json]:
+        """Store pages whatever the exclusions say. Yields a stored page or an error for each, once it is on disk.
+
+        `ahead` gives, in step with the pages, what other processes have already made of them.
+        """
+        return records.add(self._library, pages, iter(ahead), grow=grow)
 
     def export(self, query: str = "") -> Iterator[Json]:
         """Each stored page, oldest first, as `add` reads it back."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from pagegrove.bookmarks.records import Record, read_records
 from pagegrove.errors import BadInputError, TooLargeError
 from pagegrove.library import storing, upkeep
-from pagegrove.library.labelling import Capture, stored_out, stored_row
+from pagegrove.library.labelling import Capture, Findings, stored_out, stored_row
 from pagegrove.library.shapes import (
     LONGEST_NOTES,
     Json,
@@ -29,7 +29,6 @@ from pagegrove.profile import words
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
-    from pagegrove.library.grove.labels import Label
 
 _BATCH_LINES = 500
 _BATCH_SECONDS = 0.5
@@ -54,9 +53,9 @@ def records_of(library: Library, ids: Sequence[int]) -> list[Json]:
     return lines
 
 
-def add(library: Library, pages: Iterable[object], *, grow: bool) -> Iterator[Json]:
+def add(library: Library, pages: Iterable[object], ahead: Iterator[Findings | None], *, grow: bool) -> Iterator[Json]:
     bookmarks: list[Record] = []
-    for batch in _batches(library, pages):
+    for batch in _batches(library, pages, ahead):
         answers: list[Json] = []
         with library.profile.write() as db:
             for number, line in batch:
@@ -78,13 +77,16 @@ def add(library: Library, pages: Iterable[object], *, grow: bool) -> Iterator[Js
         library.grove.grow(thorough=True)
 
 
-def _batches(library: Library, pages: Iterable[object]) -> Iterator[list[tuple[int, _Line | Exception]]]:
+def _batches(
+    library: Library, pages: Iterable[object], ahead: Iterator[Findings | None]
+) -> Iterator[list[tuple[int, _Line | Exception]]]:
     """Lines are read between transactions, which leaves the profile to other writers most of the time."""
     batch: list[tuple[int, _Line | Exception]] = []
     started = time.monotonic()
     for number, given in enumerate(pages, 1):
+        findings = next(ahead, None)
         try:
-            batch.append((number, given if isinstance(given, Exception) else _Line(library, given)))
+            batch.append((number, given if isinstance(given, Exception) else _Line(library, given, findings)))
         except BadInputError as error:
             batch.append((number, error))
         if len(batch) == _BATCH_LINES or time.monotonic() - started > _BATCH_SECONDS:
@@ -94,19 +96,10 @@ def _batches(library: Library, pages: Iterable[object]) -> Iterator[list[tuple[i
         yield batch
 
 
-class _LineCapture(Capture):
-    given: RecordIn
-
-    def label(self) -> Label:
-        """A label that the user gave is not worked out."""
-        given = self.given
-        return self._library.grove.label(self.page, self.reading, subject=not given.is_filed, genre=not given.has_genre)
-
-
 class _Line:
     """One line, checked and read."""
 
-    def __init__(self, library: Library, given: object) -> None:
+    def __init__(self, library: Library, given: object, findings: Findings | None) -> None:
         self._library = library
         self._record = record = parse_page(given, RecordIn, needs_url=True)
         self.bookmarks = read_records(cast(dict[str, Any], given))
@@ -124,7 +117,7 @@ class _Line:
         seen = (past_seconds(record.first_seen, "first_seen"), past_seconds(record.last_seen, "last_seen"))
         self._seen = [at for at in (*seen, *(at for at, _ in self._visits)) if at is not None]
         self._captured = past_seconds(record.captured, "captured") or max(self._seen, default=now())
-        self._capture = _LineCapture(library, record)
+        self._capture = Capture(library, record, findings)
         if storing.may_replace(stored_row(library, self._capture), self._capture, self._captured):
             self._capture.read()
 
@@ -133,7 +126,9 @@ class _Line:
         if record.private and record.genre:
             change = storing.private_change(db, capture, one_line(record.genre), record.genre_confidence or 0)
         else:
-            change = storing.page_change(db, capture, self._captured)
+            change = storing.page_change(
+                db, capture, self._captured, subject=not record.is_filed, genre=not record.has_genre
+            )
         if change.content:
             change.columns |= self._earlier_reading(change.row)
         change.columns |= self._decisions(change.row) | self._dates(change)

@@ -55,15 +55,16 @@ def may_replace(stored: Row | None, capture: Capture, at: float) -> bool:
     return not stored["title"] or not (stored["visits"] or stored["bookmarked"])
 
 
-def page_change(db: Connection, capture: Capture, at: float) -> Change:
+def page_change(db: Connection, capture: Capture, at: float, *, subject: bool = True, genre: bool = True) -> Change:
+    """Turn off a kind of label that the user is giving, to save working it out."""
     stored = rows.row_by_key(db, capture.address.key)
     change = Change(capture.address.key, stored)
     if may_replace(stored, capture, at):
-        label = capture.label()
+        label = capture.label(subject=subject, genre=genre)
         columns = capture.columns(label)
         if stored is None:
             change.columns, change.content = columns, (capture, label)
-        elif _is_as_good(columns, stored):
+        elif _is_as_good(columns, capture.shipped_genre, stored):
             columns["title"] = columns["title"] or stored["title"]
             change.columns, change.content = without_decided(columns, stored), (capture, label)
     return change
@@ -81,8 +82,9 @@ def private_change(db: Connection, capture: Capture, genre: str, confidence: flo
     return change
 
 
-def _is_as_good(new: Json, stored: Row) -> bool:
-    was_empty, is_empty = stored["genre"] in NO_CONTENT_GENRES, new["genre"] in NO_CONTENT_GENRES
+def _is_as_good(new: Json, shipped_genre: str, stored: Row) -> bool:
+    was_empty = stored["genre"] in NO_CONTENT_GENRES
+    is_empty = new["genre"] in NO_CONTENT_GENRES or shipped_genre in NO_CONTENT_GENRES
     if was_empty != is_empty:
         return was_empty and (new["size"] > 0 or not stored["size"])
     return bool(new["size"] >= THINNEST_REVISIT * stored["size"])

@@ -4,11 +4,13 @@ They hold no copy of what they index, so an entry can only be removed by giving 
 makes of a page is therefore part of the profile's format: a change to it needs a migration that indexes afresh.
 """
 
-import json
 import re
 import sqlite3
 from collections.abc import Iterable
 from urllib.parse import unquote
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pagegrove.profile.pages import AMONG, listed, text_of
 
@@ -78,15 +80,14 @@ def scratch_indexes(db: sqlite3.Connection) -> sqlite3.Connection:
     return scratch
 
 
-def find(db: sqlite3.Connection, index: str, phrase: str, *, unfinished: bool = False) -> list[int]:
+def find(db: sqlite3.Connection, index: str, phrase: str, *, unfinished: bool = False) -> NDArray[np.int64]:
     """Pages that hold a phrase, whose last word may be only begun."""
     quoted = '"' + spaced(phrase).replace('"', " ").replace("\0", " ") + '"'
     # A letter or two begin some word in nearly every text, which is slow to find and tells nothing.
     if unfinished and (index == "heads" or len(phrase) >= _SHORTEST_BODY_PREFIX):
         quoted += "*"
-    found = db.execute(f"SELECT json_group_array(rowid) FROM {index} WHERE {index} MATCH ?", (quoted,)).fetchone()[0]
-    ids: list[int] = json.loads(found)
-    return ids
+    found = db.execute(f"SELECT group_concat(rowid) FROM {index} WHERE {index} MATCH ?", (quoted,)).fetchone()[0]
+    return np.fromstring(found or "", np.int64, sep=",")
 
 
 def _entries(db: sqlite3.Connection, page_id: int) -> tuple[str, str]:

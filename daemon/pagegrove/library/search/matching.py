@@ -135,10 +135,7 @@ class Matcher:
         return mask
 
     def _below(self, categories: Iterable[int]) -> Mask:
-        ids: list[int] = []
-        for category in categories:
-            with suppress(NotFoundError):
-                ids += self._library.grove.subtree(category)
+        ids = (below for category in categories for below in self._library.grove.subtree(category))
         return among(self._table["category"], ids)
 
     def _sure_of(self, label: str) -> Mask:

@@ -76,9 +76,9 @@ class Table:
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column][: self.size]
 
-    def slots(self, ids: Sequence[int]) -> Slots:
+    def slots(self, ids: Sequence[int] | NDArray[np.int64]) -> Slots:
         """-1 for a page that is not here."""
-        wanted = np.array(ids, np.int64)
+        wanted = np.asarray(ids, np.int64)
         return self._slot_of[np.where(wanted < len(self._slot_of), wanted, 0)].astype(np.intp) - 1
 
     def mask(self, slots: Slots) -> Mask:
