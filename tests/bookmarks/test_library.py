@@ -5,7 +5,8 @@ import pytest
 
 from pagegrove.bookmarks.entry import Entry
 from pagegrove.bookmarks.plan import number
-from pagegrove.library import Library
+from pagegrove.library import Library, workers
+from pagegrove.library.bookmarks import reading
 from tests.bookmarks.samples import link, links
 from tests.bookmarks.site import LOOPBACK_ONLY, RECIPE, Site
 from tests.bookmarks.trees import folder
@@ -106,6 +107,22 @@ def test_a_move_into_a_topical_folder_teaches_the_tree(library, name, teaches):
     library.bookmarks.filing.learn_move(root, moved.id)
     pages = [(page["url"], page["subject"][-1], page["subject_by"]) for page in library.pages.export()]
     assert pages == ([(moved.url, name, "user")] if teaches else [])
+
+
+def test_reading_on_every_core_gives_the_same_result(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "LINKS_FOR_A_WORKER", 5)
+    monkeypatch.setattr(reading, "BATCH", 4)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    root = number(folder("", *links("cooking", 8), *links("python", 8), *links("travel", 8)))
+    assert library.bookmarks.plan(root, all_cores=True) == library.bookmarks.plan(root)
+    with Library.open(tmp_path / "other") as other:
+        for each, all_cores in ((library, False), (other, True)):
+            each.bookmarks.import_tree(folder("", root.children[3]))
+            each.bookmarks.import_tree(root, all_cores=all_cores)
+        alone, shared = (
+            [(p["url"], p["subject"], p["tags"]) for p in each.pages.export()] for each in (library, other)
+        )
+    assert shared == alone
 
 
 def test_the_routes_plan_import_and_refuse_a_malformed_tree(daemon):

@@ -25,8 +25,12 @@ def command(files: tuple[BinaryIO, ...], fetch: bool, as_json: bool) -> None:
     with open_library() as library:
         for source in sources:
             with progress(total=len(web_bookmarks(source.root)), unit="bookmarks") as bar:
-                report = {"format": source.format} | library.bookmarks.import_tree(source.root, bar.update)
-            report |= {"skipped": source.skipped, "warnings": [*source.warnings, *report["warnings"]]}
+                report = library.bookmarks.import_tree(source.root, bar.update, all_cores=True)
+            report |= {
+                "format": source.format,
+                "skipped": source.skipped,
+                "warnings": [*source.warnings, *report["warnings"]],
+            }
             if fetch:
                 report |= download(library, source.root)
             if as_json:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class Bookmarks:
+    """`all_cores` may start other processes, which a script allows only under `if __name__ == "__main__"`."""
+
     def __init__(self, library: "Library") -> None:
         self._library = library
         self.downloads = Downloads(library)
@@ -36,9 +38,11 @@ class Bookmarks:
     def close(self) -> None:
         self.downloads.stop()
 
-    def import_tree(self, root: Entry, on_bookmark: Callable[[], object] = lambda: None) -> Json:
+    def import_tree(
+        self, root: Entry, on_bookmark: Callable[[], object] = lambda: None, *, all_cores: bool = False
+    ) -> Json:
         """Store a tree and its pages, and make subjects of its topical folders. A second time, nothing changes."""
-        ids, warnings = store_pages(self._library, web_bookmarks(root), on_bookmark)
+        ids, warnings = store_pages(self._library, web_bookmarks(root), on_bookmark, all_cores=all_cores)
         with self._library.profile.write() as db:
             added = stored.merge_tree(db, root, ids)
         subjects = self.filing.make_subjects(root, added, ids) if added else 0
@@ -69,10 +73,7 @@ class Bookmarks:
             return stored.any_bookmark(db)
 
     def plan(self, root: Entry, mode: Mode | None = None, *, all_cores: bool = False) -> Plan:
-        """Stores nothing. Without a mode, the folders are kept if there are any to file into.
-
-        `all_cores` may start other processes, which a script allows only under `if __name__ == "__main__"`.
-        """
+        """Stores nothing. Without a mode, the folders are kept if there are any to file into."""
         plan = self.filing.plan(root, mode, all_cores)
         plan.duplicates = [[entry.id for entry in group] for group in duplicates(root)]
         return plan

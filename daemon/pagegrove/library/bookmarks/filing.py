@@ -79,18 +79,21 @@ class Filing:
                 return {"subject": None}
         # The page is what the classifier may have got wrong, so only the folder's other pages have a say.
         (above[-1] if above else root).children.remove(entry)
-        subject = self._topics().subject(above)
+        subject = self._topics(self._guesser({})).subject(above)
         if subject and (ids := store_pages(library, [entry])[0]):
             library.grove.edits.correct(list(ids.values()), subject=subject)
         return {"subject": list(subject) or None}
 
     def make_subjects(self, root: Entry, added: Sequence[Entry], page_ids: Mapping[str, int]) -> int:
         """File newly imported pages under the subjects of their folders, as one edit. Returns how many subjects."""
-        new, topics = set(map(id, added)), self._topics()
+        new, guess = set(map(id, added)), self._guesser({})
+        topics = self._topics(guess)
         pages: defaultdict[Path, list[int]] = defaultdict(list)
         for entry, above in walk(root):
             if id(entry) in new and entry.url in page_ids and (subject := topics.subject(above)):
-                pages[subject].append(page_ids[entry.url])
+                # A page under Games/Chess is in Games already.
+                within = guess(entry).subject[: len(subject)] == subject
+                pages[subject] += [] if within else [page_ids[entry.url]]
         with self._library.grove.change() as change:
             for subject, ids in pages.items():
                 if undecided := [page_id for page_id in ids if change.get(page_id, "subject")[1:2] == ("model",)]:
@@ -105,9 +108,9 @@ class Filing:
     def _sketch_name(self, name: str) -> Sketch:
         return sketch_name(self._library.model, name)
 
-    def _topics(self) -> Topics:
+    def _topics(self, guess: Guesser) -> Topics:
         grove = self._library.grove
-        return Topics(self._guesser({}), lambda name: [grove.path(category) for category in grove.named(name)])
+        return Topics(guess, lambda name: [grove.path(category) for category in grove.named(name)])
 
     def _guesser(self, ahead: Mapping[Link, Unstored]) -> Guesser:
         """A stored page's subject, or else the one that its address and title suggest."""
@@ -134,7 +137,7 @@ class Filing:
 def _read(library: "Library", url: str, title: str) -> Unstored:
     capture = Capture(library, PageIn(url=url, title=title))
     label = library.grove.label(capture.page, capture.reading, genre=False)
-    sketch = label.evidence.about
+    sketch = label.evidence.sketch("subject")
     return Unstored(_broaden(Guess(label.subject, label.subject_confidence), lambda: sketch), sketch.pack())
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from pagegrove.bookmarks.entry import Entry
-from pagegrove.library.workers import cores, share_out
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
@@ -23,6 +22,7 @@ def read_ahead(
     library: "Library", work: Callable[["Library", list[Link]], list[Result]], bookmarks: Sequence[Entry]
 ) -> Iterator[Result]:
     """What `work` makes of each bookmark, in order. Nothing at all where other processes would not help."""
+    from pagegrove.library.workers import cores, share_out
     from pagegrove.model import Model
 
     workers = min(cores(), MOST_WORKERS, len(bookmarks) // LINKS_FOR_A_WORKER)

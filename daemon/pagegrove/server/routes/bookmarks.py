@@ -54,7 +54,7 @@ def marks(call: Call) -> object:
 
 @routes.post("/v1/bookmarks/import", slow=True)
 def import_tree(call: Call) -> object:
-    return call.library.bookmarks.import_tree(call.body(TreeBody).tree)
+    return call.library.bookmarks.import_tree(call.body(TreeBody).tree, all_cores=True)
 
 
 @routes.post("/v1/bookmarks/html", slow=True)
