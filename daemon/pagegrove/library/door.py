@@ -76,6 +76,13 @@ class Library:
         return self._model or shipped_model()
 
     @facet
+    def vector_version(self) -> str:
+        """A model that the user trained shares the shipped one's embedding, so using it leaves stored vectors good."""
+        from pagegrove.model import shipped_model
+
+        return shipped_model().version
+
+    @facet
     def pages(self) -> Pages:
         from pagegrove.library.pages import Pages
 

@@ -122,7 +122,7 @@ def write(library: Library, db: Connection, change: Change, at: float) -> int:
         rows.set_text(db, page_id, text)
     if change.content:
         capture, label = change.content
-        set_vector(db, page_id, library.model.version, capture.reading.vector)
+        set_vector(db, page_id, library.vector_version, capture.reading.vector)
         library.grove.learn(page_id, label)
     return page_id
 

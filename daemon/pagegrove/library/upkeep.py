@@ -32,7 +32,7 @@ def tend(library: Library) -> bool:
 
 def refresh(library: Library) -> bool:
     """Read some pages again that an earlier model read. False if there were none."""
-    version = library.model.version
+    version = library.vector_version
     with library.profile.read() as db:
         stale = rows.rows_of(db, stale_pages(db, version, _REFRESH_BATCH))
         captures = {row["id"]: stored_capture(library, row, rows.text_of(db, row["id"])) for row in stale}

@@ -96,7 +96,7 @@ class Search:
     def load_some(self) -> bool:
         """Prepare for the next search, a slice at a time. True if there is more to load."""
         with self._library.profile.read() as db:
-            return self._catalog.catch_up(db, self._library.model.version)
+            return self._catalog.catch_up(db, self._library.vector_version)
 
     @contextmanager
     def _matcher(
@@ -109,7 +109,7 @@ class Search:
         if any(term.field == WORDS for term in terms):
             self._index_waiting_pages()
         with profile.read() as db:
-            while self._catalog.catch_up(db, library.model.version if vectors else None):
+            while self._catalog.catch_up(db, library.vector_version if vectors else None):
                 pass
             yield db, Matcher(library, self._catalog.table, lambda: db, sure=sure)
 
