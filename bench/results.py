@@ -1,20 +1,18 @@
-"""How well the extension finds the results on saved search pages: `python -m bench.results DATA`.
+"""How well the extension finds the results on saved search pages: `python -m bench.results FOLDER`, with pages.jsonl.
 
 The finder knows no engine. It is scored against results.tsv, which has a selector for each engine's own result blocks.
 Pages load with scripts off, through a proxy that forwards nothing.
 """
 
-import json
-import lzma
 import statistics
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
 
+from bench.privacy import rows
 from tests.browser.browser import Browser
 from tests.browser.launch import EXTENSION
 from tests.browser.web import Web
@@ -36,24 +34,19 @@ SCORE = """(url, selector) => {
 }"""
 
 
-def search_pages(data: Path) -> Iterator[dict[str, str]]:
-    with lzma.open(data / "train" / "pages.jsonl.xz") as lines:
-        yield from (json.loads(line) for line in lines if b'"aql_serps/' in line)
-
-
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(data: Path) -> None:
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(folder: Path) -> None:
     selectors = dict(line.split("\t") for line in Path(__file__).with_suffix(".tsv").read_text().splitlines())
     script = SCORE.replace("FINDER", (EXTENSION / "content" / "results-finder.js").read_text())
     scores: defaultdict[str, Counter[str]] = defaultdict(Counter)
     times, unscored = [], 0
     web = Web()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        browser = Browser("chromium", Path(folder), web)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        browser = Browser("chromium", Path(scratch), web)
         try:
             tab = browser.new_tab()
-            for number, page in enumerate(search_pages(data)):
+            for number, page in enumerate(row for row in rows(folder, "pages") if row["id"].startswith("aql_serps/")):
                 engine = next(name for name in selectors if name in urlsplit(page["url"]).netloc)
                 tab.go(web.serve(f"http://saved.example.com/{number}", page["html"], headers=INERT))
                 score = tab.run(script, page["url"], selectors[engine])

@@ -1,6 +1,6 @@
 """The Library in Chromium, on a small profile and a large one: `python -m bench.screens PROFILE PROFILE`.
 
-`python -m bench.scale DATA --keep FOLDER` leaves two such profiles in FOLDER. They are copied, not changed.
+`python -m bench.scale FOLDER --keep KEPT` leaves two such profiles in KEPT. They are copied, not changed.
 """
 
 import shutil
@@ -22,6 +22,7 @@ SETTLED = """async () => {
 # From an action to the first frame that shows all of its result.
 TIME = """async () => {
   const list = document.querySelector("#page-list");
+  const { events } = await import("/library/state.js");
   const started = performance.now();
   await ACTION;
   await (SETTLED)();
@@ -30,7 +31,7 @@ TIME = """async () => {
 GO = "new Promise((done) => { addEventListener('hashchange', done); location.hash = '#/%s'; })"
 TYPE = """new Promise((done) => {
   const box = document.querySelector("search input");
-  import("./state.js").then(({ events }) => events.addEventListener("moved", done));
+  events.addEventListener("moved", done);
   box.value = "%s";
   box.dispatchEvent(new Event("input"));
 })"""
@@ -69,7 +70,9 @@ def measure(browser: Browser) -> dict[str, float]:
     figures["scrolling, CPU ms a frame"] = (main_thread_ms(tab) - before) / FRAMES
     figures["jump in the list, ms"] = statistics.median(timed(*(JUMP % (tenth / 10) for tenth in range(1, 10))))
     figures["elements in the page"] = tab.run("document.querySelectorAll('*').length")
+    before = main_thread_ms(tab)
     keys = timed(*(TYPE % TYPED[:length] for length in range(1, len(TYPED) + 1)))
+    figures["typing, CPU ms a key"] = (main_thread_ms(tab) - before) / len(TYPED)
     figures["key to results, median ms"], figures["key to results, worst ms"] = statistics.median(keys), max(keys)
     places = ("overview", "review", "genres", "filters", "pages?q=subject:Programming")
     rounds = [timed(*(GO % place for place in places)) for _ in range(3)]

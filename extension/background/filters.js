@@ -6,6 +6,7 @@ import { genreLook, genreName } from "../shared/genres.js";
 import { subjectName, t } from "../shared/i18n.js";
 import { recall } from "../shared/local.js";
 import { handleContent } from "../shared/messages.js";
+import { refresh } from "./forgetting.js";
 
 /** @import { Category, FilterMatch, Labels, StoredPage, VisitAnswer } from "../shared/daemon.js" */
 
@@ -78,6 +79,7 @@ handleContent("relabelCovered", async ({ genre, subject }, tab) => {
   if (cover?.id === undefined) return false;
   await daemon.post("/v1/corrections", { ids: [cover.id], genre, subject });
   await keepCover(tab.id, { ...cover, shown: true });
+  await refresh();
   return true;
 });
 

@@ -61,7 +61,8 @@ var pagegroveCover = (notice) => {
 
   async function correct() {
     const choices = await ask("coverChoices");
-    if (!choices) return showAnyway();
+    if (!choices)
+      return show(t("coverWrongTitle"), [make("p", {}, t("coverNotKept"))], [button("coverShow", showAnyway)]);
     const genre = menu("fieldGenre", choices.genres);
     const subject = menu("fieldSubject", choices.subjects);
     const problem = make("p", { class: "notice error", role: "alert" });

@@ -78,7 +78,7 @@ function tile(items, aspect, make) {
  * @param {Box} box
  * @returns {Box[]}
  */
-export function squarify(areas, { x, y, width, height }) {
+function squarify(areas, { x, y, width, height }) {
   if (areas.length === 0) return [];
   const side = Math.min(width, height);
   const thicknessOf = (/** @type {number} */ count) => areas.slice(0, count).reduce((a, b) => a + b) / side;

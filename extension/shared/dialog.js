@@ -19,13 +19,14 @@ const EDGE = 8;
  * @param {...(Child | Child[])} content
  */
 export function openDialog(title, ...content) {
-  const close = { type: "button", class: "quiet close", "aria-label": t("close"), onclick: () => dialog.close() };
+  const close = el("button", { type: "button", class: "quiet close", "aria-label": t("close") }, icon("close"));
   const dialog = el(
     "dialog",
     { "aria-label": title },
     el("div", { class: "stack" }, el("h2", {}, title), ...content),
-    el("button", close, icon("close")),
+    close,
   );
+  close.onclick = () => dialog.close();
   const restoreFocus = markFocus();
   dialog.onclose = () => {
     dialog.remove();

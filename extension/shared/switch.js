@@ -2,7 +2,7 @@
 
 import { daemon } from "./daemon.js";
 import { el } from "./dom.js";
-import { askToSendSearchTerms } from "./exclusions.js";
+import { askToSendSearchTerms, maySendSearchTerms } from "./exclusions.js";
 import { t } from "./i18n.js";
 import { send } from "./messages.js";
 import { attempt } from "./toast.js";
@@ -19,6 +19,8 @@ import { attempt } from "./toast.js";
  */
 
 const ABOUT_SEARCHES = ["keep_search_pages", "mark_search_results"];
+/** Turned on elsewhere, those settings do nothing in Firefox until its user agrees too, so they show as off. */
+let searchesAllowed = await maySendSearchTerms();
 let rows = 0;
 
 /**
@@ -70,8 +72,10 @@ export function settingRow(name, control) {
  * @param {"paused" | "allow_list_only" | "keep_search_pages" | "mark_search_results"} name
  */
 export function settingSwitch(settings, name) {
-  const control = savingSwitch(t(`setting_${name}`), settings[name], async (on) => {
-    if (on && ABOUT_SEARCHES.includes(name) && !(await askToSendSearchTerms())) throw new Error(t("searchTermsDenied"));
+  const needsLeave = () => ABOUT_SEARCHES.includes(name) && !searchesAllowed;
+  const control = savingSwitch(t(`setting_${name}`), settings[name] && !needsLeave(), async (on) => {
+    if (on && needsLeave()) searchesAllowed = await askToSendSearchTerms();
+    if (on && needsLeave()) throw new Error(t("searchTermsDenied"));
     await (name === "paused" ? send("pause", { paused: on }) : saveSettings({ [name]: on }));
     settings[name] = on;
   });
