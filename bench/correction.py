@@ -16,7 +16,7 @@ import click
 
 from bench.privacy import rows
 from pagegrove.library import Library
-from pagegrove.library.grove.labels import Evidence
+from pagegrove.library.grove.evidence import Evidence
 from pagegrove.page import read_page
 from pagegrove.tree.filing import Kind
 from training.people import folder_name, page_of

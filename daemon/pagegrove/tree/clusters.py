@@ -16,9 +16,9 @@ LINKED = 0.2
 """Groups are joined while short walks from their pages end up this much in the same places."""
 NEAR = 0.21
 """The cosine to a group's centre that makes a page one of its members."""
-SAME = 0.5
+SAME = 0.78
 """The cosine between centres at which two groups are one."""
-COHESIVE = 0.065
+COHESIVE = 0.085
 """The mean likeness within a large group. A small one needs more, since chance makes those."""
 CHANCE = 1.0
 COPY = 0.97

@@ -103,6 +103,10 @@ class Filer(Generic[Key]):
         self._centres: Vector = np.zeros((0, 0), np.float32)
         self._filled = np.zeros(0, np.bool_)
 
+    @property
+    def dimensions(self) -> int:
+        return int(self._centres.shape[1])
+
     def update(self, shelves: Mapping[Key, Shelf | None]) -> None:
         """Put these shelves in, in place of any with the same key. None takes one out."""
         stale = [self._slots[key] for key in shelves if self.shelves.pop(key, None)]

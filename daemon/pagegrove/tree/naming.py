@@ -46,6 +46,8 @@ class Name(NamedTuple):
     name: str
     fit: float
     """The cosine between the name and the pages."""
+    coverage: float
+    """The share of the pages that use it."""
     score: float
 
 
@@ -96,7 +98,9 @@ def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
         whole, coverage = _completed(key, common, fit), common[key].pages / len(pages)
         if whole not in names and coverage * fit(whole) > LEAST_SUPPORT:
             nounlike = min(1, 0.7 + 1.5 * common[whole].as_noun.total() / common[whole].spellings.total())
-            names[whole] = Name(_spell(common[whole]), fit(whole), salience[key] * nounlike * fit(whole) ** 1.5)
+            names[whole] = Name(
+                _spell(common[whole]), fit(whole), coverage, salience[key] * nounlike * fit(whole) ** 2.5
+            )
     return Naming(sorted(names.values(), key=lambda name: -name.score), centre)
 
 
@@ -118,18 +122,17 @@ def _clauses(text: str) -> list[str]:
 
 def _note_phrases(clauses: list[str], language: str, phrases: dict[Stems, _Phrase]) -> Iterator[Stems]:
     """Every run of up to three content words."""
-    for clause in clauses:
-        unspaced = bool(UNSPACED.search(clause))
-        tokens = lexicon().split_unspaced(runs(clause)) if unspaced else runs(clause)
-        groups = groupby(tokens, lambda word: word.isdigit() or is_stop(word.lower(), language))
-        for run in (list(group) for unusable, group in groups if not unusable):
-            stemmed = tuple(stem(word.lower()) for word in run)
-            for start in range(len(run)):
-                for end in range(start + 1, min(start + LONGEST_NAME, len(run)) + 1):
-                    spelling, phrase = ("" if unspaced else " ").join(run[start:end]), phrases[stemmed[start:end]]
-                    phrase.spellings[spelling] += 1
-                    phrase.as_noun[spelling.lower()] += end == len(run) and not spelling.endswith(("ed", "ly"))
-                    yield stemmed[start:end]
+    # A number ends a run, so one can stand between the clauses.
+    tokens = runs(lexicon().spaced(" 0 ".join(clauses)))
+    groups = groupby(tokens, lambda word: word[0].isdigit() or is_stop(word.casefold(), language))
+    for run in (list(group) for unusable, group in groups if not unusable):
+        stemmed, space = tuple(stem(word.casefold()) for word in run), "" if UNSPACED.match(run[0]) else " "
+        for start in range(len(run)):
+            for end in range(start + 1, min(start + LONGEST_NAME, len(run)) + 1):
+                spelling, phrase = space.join(run[start:end]), phrases[stemmed[start:end]]
+                phrase.spellings[spelling] += 1
+                phrase.as_noun[spelling.lower()] += end == len(run) and not spelling.endswith(("ed", "ly"))
+                yield stemmed[start:end]
 
 
 def _specificity(key: Stems) -> float:

@@ -19,8 +19,9 @@ from pagegrove.tree.structure import Path, Tree, clean_path, name_key, show
 if TYPE_CHECKING:
     from pagegrove.library import Library
     from pagegrove.library.grove.edits import Edits
+    from pagegrove.library.grove.evidence import Evidence
     from pagegrove.library.grove.growth import Growth
-    from pagegrove.library.grove.labels import Evidence, Label, Labeller
+    from pagegrove.library.grove.labels import Label, Labeller
     from pagegrove.model import Reading
     from pagegrove.page import Page
 
@@ -135,9 +136,8 @@ class Grove:
 
         `evidence` is what `labeller.evidence` gave for this page, which needs no transaction.
         """
-        evidence = evidence or self.labeller.evidence(page, reading)
         with self._tree(), self.library.profile.read() as db:
-            return self.labeller.label(db, page, evidence, subject=subject, genre=genre)
+            return self.labeller.label(db, page, reading, evidence, subject=subject, genre=genre)
 
     def learn(self, page_id: int, label: "Label") -> None:
         """Remember a page whose row has just been written."""
@@ -153,7 +153,7 @@ class Grove:
             if founded[0]:
                 change.return_founder(page_id)
             elif label.subject != change.tree.path(label.category) and change.get(page_id, "subject")[1] == "model":
-                home = change.ensure_home(label.evidence.subject)
+                home = change.ensure_home(label.evidence.guess.subject)
                 change.set(page_id, "subject", home, "model", label.subject_confidence)
 
     def ensure(self, path: object) -> int | None:

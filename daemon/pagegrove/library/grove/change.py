@@ -1,6 +1,7 @@
 """Writing to the tree. Every write notes what it replaced, so that an edit can be taken back."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -76,8 +77,8 @@ class Change:
 
     def ensure_genre(self, name: object) -> str:
         cleaned = clean_name(name)
-        known = {name_key(genre): genre for genre in [*own_genres(self.db), *self.grove.library.model.genres]}
-        if genre := known.get(name_key(cleaned)):
+        known = {_genre_key(genre): genre for genre in [*own_genres(self.db), *self.grove.library.model.genres]}
+        if genre := known.get(_genre_key(cleaned)):
             return genre
         self.set_genre(name_key(cleaned), exists=True)
         return name_key(cleaned)
@@ -215,3 +216,8 @@ class Change:
         tree = self.tree
         if (category := tree.categories.get(category_id)) and category_id not in self.categories:
             self.categories[category_id] = category, tree.lineage(category.parent)
+
+
+def _genre_key(name: str) -> str:
+    """Equal for one genre as people type it: in any case or width, with a stray stop or quotes."""
+    return name_key(unicodedata.normalize("NFKC", name)).strip(".,;:!\"' ")

@@ -30,8 +30,10 @@ MOST_NEW = 800
 FEWEST = 6
 CROWDED = 80
 FEWEST_IN_SPLIT = 15
-SYNONYM = 0.75
+SYNONYM = 0.8
 """The cosine at which two names mean the same."""
+NEARLY_ALL = 0.7
+"""A name that this share of the pages use is theirs, even if the parent's name suits them better."""
 
 
 class Waiting(NamedTuple):
@@ -155,7 +157,8 @@ class Growth:
         for other in [parent, *tree.children(parent), *tree.children(tree[parent].parent), *tree.named(name.name)]:
             if stems(tree[other].name) == stems(name.name) or embed(tree[other].name) @ vector > SYNONYM:
                 return other if other != lineage[0] or other == parent else parent
-        if above.issuperset(stems(name.name)) or embed(tree[parent].name) @ naming.centre > name.fit:
+        parent_fits = name.coverage < NEARLY_ALL and embed(tree[parent].name) @ naming.centre > name.fit + 0.05
+        if parent_fits or above.issuperset(stems(name.name)):
             return parent
         return change.create(parent, name.name, "grown") if len(lineage) < DEEPEST else None
 

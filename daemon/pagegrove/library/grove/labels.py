@@ -1,13 +1,13 @@
 """A page's labels: the model's guess, unless the user's examples or the grown categories know better."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pagegrove.library.grove import sketching
+from pagegrove.library.grove.evidence import Evidence
 from pagegrove.library.grove.memory import Memory
 from pagegrove.model import Reading
 from pagegrove.page import Page
@@ -31,26 +31,6 @@ SURE = 0.9
 MOST_LINKS = 40
 
 
-class Evidence(NamedTuple):
-    """All that a page's labels are worked out from."""
-
-    subject: Path
-    subject_confidence: float
-    genre: str
-    genre_confidence: float
-    about: Sketch
-    kind: Sketch
-
-    def pack(self) -> tuple[str, bytes, bytes]:
-        return json.dumps(self[:4]), self.about.pack(), self.kind.pack()
-
-    @classmethod
-    def unpack(cls, guess: str, about: bytes, kind: bytes) -> Self:
-        subject, subject_confidence, genre, genre_confidence = json.loads(guess)
-        sketches = Sketch.unpack(about), Sketch.unpack(kind)
-        return cls(tuple(subject), subject_confidence, genre, genre_confidence, *sketches)
-
-
 class Label(NamedTuple):
     category: int | None
     subject: Path
@@ -69,66 +49,75 @@ class Labeller:
         self._start_over(Tree())
 
     def evidence(self, page: Page, reading: Reading) -> Evidence:
-        model = self._library.model
-        guess = reading.subject.path, float(reading.subject.confidence), reading.genre, float(reading.genre_confidence)
-        return Evidence(
-            *guess, sketching.sketch_page(model, page, reading), sketching.sketch_kind(model, page, reading)
-        )
+        """With both sketches made, for a page that will be stored. This alone needs no transaction."""
+        evidence = Evidence.of(self._library.model, page, reading)
+        evidence.sketch("subject")
+        evidence.sketch("genre")
+        return evidence
 
     def stored(self, db: Connection, page_ids: Iterable[int]) -> Iterator[tuple[int, Evidence]]:
         for page_id in page_ids:
             if row := db.execute("SELECT guess, subject, genre FROM sketches WHERE page_id = ?", (page_id,)).fetchone():
                 yield page_id, Evidence.unpack(*row)
 
-    def label(self, db: Connection, page: Page, evidence: Evidence, *, subject: bool, genre: bool) -> Label:
+    def label(
+        self, db: Connection, page: Page, reading: Reading, evidence: Evidence | None, *, subject: bool, genre: bool
+    ) -> Label:
+        evidence = evidence or Evidence.of(self._library.model, page, reading)
         category, path, confidence = self.subject(db, evidence, page) if subject else (None, (), 0.0)
-        kind = self.genre(db, evidence) if genre else (evidence.genre, evidence.genre_confidence)
+        kind = self.genre(db, evidence) if genre else (evidence.guess.genre, evidence.guess.genre_confidence)
         return Label(category, path, confidence, *kind, evidence)
 
     def subject(self, db: Connection, evidence: Evidence, page: Page | None = None) -> tuple[int | None, Path, float]:
         """Category, path and confidence. For a subject that the tree lacks, the path goes on below the category."""
         match = self.match(db, evidence, "subject") or (page and self.linked(db, page, evidence))
-        home, rest = self._tree.home(evidence.subject)
+        home, rest = self._tree.home(evidence.guess.subject)
         if not match:
-            return home, self._tree.path(home) + rest, evidence.subject_confidence
+            return home, self._tree.path(home) + rest, evidence.guess.subject_confidence
         category = match.key or None
-        confidence = max(match.probability, evidence.subject_confidence if category == home else 0)
+        confidence = max(match.probability, evidence.guess.subject_confidence if category == home else 0)
         return category, self._tree.path(category), confidence
 
     def genre(self, db: Connection, evidence: Evidence) -> tuple[str, float]:
         match = self.match(db, evidence, "genre")
         if not match:
-            return evidence.genre, evidence.genre_confidence
-        return match.key, max(match.probability, evidence.genre_confidence if match.key == evidence.genre else 0)
+            return evidence.guess.genre, evidence.guess.genre_confidence
+        return match.key, max(
+            match.probability, evidence.guess.genre_confidence if match.key == evidence.guess.genre else 0
+        )
 
     def match(self, db: Connection, evidence: Evidence, kind: Kind) -> Match[Any] | None:
         """The best shelf, if the page is more likely to belong on one than on none."""
-        matches = self.subject_matches(db, evidence) if kind == "subject" else self.genre_matches(db, evidence.kind)
+        matches = self.matches(db, evidence, kind)
         return matches[0] if sum(match.probability for match in matches) > 0.5 else None
 
-    def subject_matches(self, db: Connection, evidence: Evidence) -> list[Match[int]]:
-        tree, sketch = self._level_tree(db), evidence.about
-        self._subjects_seen, changed = categories.changes_since(db, "subject", self._subjects_seen)
+    def matches(self, db: Connection, evidence: Evidence, kind: Kind) -> list[Match[Any]]:
+        tree, filer = self._level_tree(db), self.filers[kind]
+        revision, changed = categories.changes_since(db, kind, self._seen[kind])
         if changed:
-            self.subjects.update({key: self._subject_shelf(db, key, len(sketch.vector)) for key in changed})
-        if not self.subjects.shelves:
+            shelve, dimensions = (
+                self._subject_shelf if kind == "subject" else _genre_shelf,
+                len(evidence.sketch(kind).vector),
+            )
+            filer.update({key: shelve(db, key, dimensions) for key in changed})
+            self._seen[kind] = revision
+        if not filer.shelves or len(evidence.sketch(kind).vector) != filer.dimensions:
             return []
-        return self.subjects.rank(
-            sketch, prior=_prior(db, evidence), allowed=lambda key: tree.visible(key or None) == (key or None)
+        if kind == "genre":
+            return filer.rank(evidence.sketch(kind))
+        return filer.rank(
+            evidence.sketch(kind),
+            prior=_prior(db, evidence),
+            allowed=lambda key: tree.visible(key or None) == (key or None),
         )
-
-    def genre_matches(self, db: Connection, sketch: Sketch) -> list[Match[str]]:
-        self._level_tree(db)
-        self._genres_seen, changed = categories.changes_since(db, "genre", self._genres_seen)
-        if changed:
-            self.genres.update({genre: _genre_shelf(db, genre, len(sketch.vector)) for genre in changed})
-        return self.genres.rank(sketch)
 
     def linked(self, db: Connection, page: Page, evidence: Evidence) -> Match[int] | None:
         """The category that a thin page's links lead into, where the model is unsure and the links agree."""
-        if len(page.text) > THIN_TEXT or (evidence.subject and evidence.subject_confidence > UNSURE):
+        if len(page.text) > THIN_TEXT or (evidence.guess.subject and evidence.guess.subject_confidence > UNSURE):
             return None
-        if not page.content_links or (evidence.genre in ("login", "error") and evidence.genre_confidence > SURE):
+        if not page.content_links or (
+            evidence.guess.genre in ("login", "error") and evidence.guess.genre_confidence > SURE
+        ):
             return None
         links = [link.href for link in page.content_links[:MOST_LINKS]]
         ids = set(self._library.pages.ids_of(links, base=page.url)) - set(self._library.pages.ids_of([page.url]))
@@ -148,9 +137,8 @@ class Labeller:
 
     def _start_over(self, tree: Tree) -> None:
         self._tree = tree
-        self.subjects: Filer[int] = Filer("subject")
-        self.genres: Filer[str] = Filer("genre")
-        self._subjects_seen = self._genres_seen = 0
+        self.filers: dict[Kind, Filer[Any]] = {"subject": Filer("subject"), "genre": Filer("genre")}
+        self._seen: dict[Kind, int] = {"subject": 0, "genre": 0}
 
     def _subject_shelf(self, db: Connection, key: int, dimensions: int) -> Shelf | None:
         category = self._tree.categories.get(key)
@@ -170,7 +158,7 @@ def _prior(db: Connection, evidence: Evidence) -> float:
     That counts for less against a model that is sure of its own answer.
     """
     filed = categories.lately_filed(db, RECENT) / RECENT
-    return -math.log(1 - filed * (0.97 - 0.25 * evidence.subject_confidence))
+    return -math.log(1 - filed * (0.97 - 0.25 * evidence.guess.subject_confidence))
 
 
 def _genre_shelf(db: Connection, genre: str, dimensions: int) -> Shelf | None:

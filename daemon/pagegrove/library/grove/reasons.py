@@ -6,7 +6,8 @@ from typing import Any
 
 from pagegrove.features.words import page_words
 from pagegrove.library.grove import sketching
-from pagegrove.library.grove.labels import Evidence, Labeller
+from pagegrove.library.grove.evidence import Evidence
+from pagegrove.library.grove.labels import Labeller
 from pagegrove.page import Page
 from pagegrove.tree.filing import Shelf
 from pagegrove.tree.sketch import Channel, Sketch
@@ -20,16 +21,16 @@ def explain(labeller: Labeller, db: Connection, tree: Tree, page: Page, evidence
     """A sentence for each label that the profile, and not the model alone, decided."""
     reasons: dict[str, Any] = {"subject": None, "genre": None, "words": []}
     if match := labeller.match(db, evidence, "subject"):
-        shelf, path = labeller.subjects.shelves[match.key], show(tree.path(match.key or None))
+        shelf, path = labeller.filers["subject"].shelves[match.key], show(tree.path(match.key or None))
         source = f"you filed under {path}" if shelf.head_start else f"that {path} grew from"
         reasons["subject"] = f"It is like the {_pages(shelf)} {source}."
         reasons["words"] = _shared_words(page, evidence.about, shelf)
     elif linked := labeller.linked(db, page, evidence):
         reasons["subject"] = f"It says little itself, and links to pages of yours in {show(tree.path(linked.key))}."
-    elif (home := tree.home(evidence.subject))[0] != tree.find(evidence.subject) and not home[1]:
-        reasons["subject"] = f"In your tree, {show(evidence.subject)} goes to {show(tree.path(home[0]))}."
+    elif (home := tree.home(evidence.guess.subject))[0] != tree.find(evidence.guess.subject) and not home[1]:
+        reasons["subject"] = f"In your tree, {show(evidence.guess.subject)} goes to {show(tree.path(home[0]))}."
     if kind := labeller.match(db, evidence, "genre"):
-        reasons["genre"] = f"It is like the {_pages(labeller.genres.shelves[kind.key])} you called {kind.key}."
+        reasons["genre"] = f"It is like the {_pages(labeller.filers['genre'].shelves[kind.key])} you called {kind.key}."
     return reasons
 
 
@@ -43,10 +44,10 @@ def runners_up(
         for subject in tree.homes:
             if len(subject) > 1 and (score := scores.get(sketching.class_id(subject))):
                 subjects[tree.home(subject)[0]] = score**2
-        subjects |= {key or None: share for key, share in labeller.subject_matches(db, evidence) if share > 0.1}
-        scores = evidence.kind.channel(Channel.CLASS)
+        subjects |= {key or None: share for key, share in labeller.matches(db, evidence, "subject") if share > 0.1}
+        scores = evidence.sketch("genre").channel(Channel.CLASS)
         kinds = {genre: score**2 for genre in genres if (score := scores.get(sketching.class_id(genre)))}
-        kinds |= {genre: share for genre, share in labeller.genre_matches(db, evidence.kind) if share > 0.1}
+        kinds |= {genre: share for genre, share in labeller.matches(db, evidence, "genre") if share > 0.1}
     return {
         "subjects": [{"subject": list(tree.path(key)), "confidence": share} for key, share in _best(subjects)],
         "genres": [{"genre": genre, "confidence": share} for genre, share in _best(kinds)],

@@ -4,19 +4,19 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pagegrove.features.embedding import PARTS, content_vector, part_vectors, row_vectors, weighted_rows
-from pagegrove.features.lexicon import hash_words, lexicon
+from pagegrove.features.embedding import PARTS, content_vector, part_vectors, sum_rows, weighted_rows
+from pagegrove.features.lexicon import lexicon
+from pagegrove.features.tokens import hash_words
 from pagegrove.features.words import Words, page_words, read_words
 from pagegrove.model import Model, Reading
 from pagegrove.model.sites import site_hint
 from pagegrove.page import Page, Region
 from pagegrove.page.address import site_of, split_address
-from pagegrove.tree.sketch import Channel, Features, Ids, Sketch, Vector, feature_id, named_features, unit
+from pagegrove.tree.sketch import Channel, Features, Ids, Sketch, Vector, feature_id, named_features, spans, unit
 
 
 def _by_region(weights: Mapping[Region, float]) -> Vector:
@@ -39,6 +39,7 @@ LONGEST_PATH = 200
 LONGEST_WORD = 24
 RUN = 4
 
+_RUN_MIXERS = np.array([0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D, 0x27D4EB2F], np.uint32)
 _DIGITS = re.compile(r"\d+")
 _STEP_PARTS = re.compile(r"[^\W_]+")
 
@@ -50,7 +51,7 @@ def sketch_page(model: Model, page: Page, reading: Reading) -> Sketch:
         found = replace(found, is_content=found.is_content & (found.hashes != hash_words([platform])[0]))
         in_head = replace(found, is_content=found.is_content & IN_EMBEDDED_HEAD[found.regions])
         rows, weights = weighted_rows(in_head)
-        vector = content_vector(np.array([unit(weights[0] @ row_vectors(rows)), *part_vectors(page)[1:]]))
+        vector = content_vector(np.array([unit(sum_rows(rows, weights[:1])[0]), *part_vectors(page)[1:]]))
     channels = {
         Channel.WORD: _telling(found, ABOUT, MOST_WORDS),
         Channel.HEAD: _head(found),
@@ -120,17 +121,14 @@ def _telling(found: Words, region_weights: Vector, most: int, *, by_rarity: bool
 def _head(found: Words) -> Features:
     """Letter runs of the title and address, which also find a word inside another, as in "rustlang" and "neovim"."""
     places = np.flatnonzero((HEAD[found.regions] > 0) & found.is_content)[:MOST_HEAD_WORDS]
-    words = [_letter_runs(found.tokens[place]) for place in places.tolist()]
-    counts = np.array([len(runs) for runs in words], np.intp)
-    hashes, places_of = np.unique(np.concatenate([np.zeros(0, np.uint32), *words]), return_inverse=True)
+    words = [f"<{found.written(place)[:LONGEST_WORD]}>".ljust(RUN) for place in places.tolist()]
+    letters = np.frombuffer("".join(words).encode("utf-32-le", "replace"), "<u4")
+    lengths = np.fromiter(map(len, words), np.intp)
+    counts = lengths - (RUN - 1)
+    starts = spans(lengths.cumsum() - lengths, counts)
+    hashes, runs = np.unique(letters[starts[:, None] + np.arange(RUN)] @ _RUN_MIXERS, return_inverse=True)
     squares = lexicon().rarities[found.rows[places]] ** 2 / np.sqrt(counts)
-    return _strongest(hashes, np.sqrt(np.bincount(places_of, squares.repeat(counts))), MOST_RUNS)
-
-
-@lru_cache(maxsize=5000)
-def _letter_runs(word: str) -> Ids:
-    padded = f"<{word[:LONGEST_WORD]}>"
-    return hash_words(padded[start : start + RUN] for start in range(max(1, len(padded) - RUN + 1)))
+    return _strongest(hashes, np.sqrt(np.bincount(runs, squares.repeat(counts))), MOST_RUNS)
 
 
 def _strongest(hashes: Ids, weights: NDArray[np.floating], most: int) -> Features:
