@@ -11,7 +11,7 @@ from pagegrove.model.evidence import View
 from pagegrove.model.genres import GenreClassifier
 from pagegrove.model.layers import Expert, Floats
 from pagegrove.model.shipped import WEIGHTS_FILE, Weights
-from pagegrove.model.subjects import SubjectClassifier, Taxonomy
+from pagegrove.model.subjects import Reader, SubjectClassifier, Taxonomy
 from training.examples import Example
 from training.genres import fit_genre_head
 from training.subjects import fit_subject_expert, fit_subject_stack
@@ -26,7 +26,7 @@ def fit_genres(
 
 
 def fit_subjects(
-    pages: Sequence[list[Example]], titles: list[Example], taxonomy: Taxonomy, reader: Expert, genres: list[Floats]
+    pages: Sequence[list[Example]], titles: list[Example], taxonomy: Taxonomy, reader: Reader, genres: list[Floats]
 ) -> tuple[SubjectClassifier, list[Floats]]:
     expert, own = fit_subject_expert([*pages[View.HTML], *pages[View.TITLE], *titles], taxonomy)
     count = len(pages[View.HTML])

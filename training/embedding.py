@@ -1,7 +1,7 @@
 """Fits the static table, so that the sum of a text's rows points where the English teacher's sentence vector does.
 
 English words are fitted to passages. A word of another language is then placed among the English words that the
-multilingual teacher finds nearest to it, and word pieces are fitted to add up to the words that they spell.
+multilingual teacher finds nearest to it.
 """
 
 from typing import Any
@@ -11,9 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, normalize
 
-from pagegrove.features.embedding import pack_rows
+from pagegrove.features.embedding import pack_table
 from pagegrove.features.lexicon import Lexicon
-from pagegrove.features.tokens import runs
+from pagegrove.features.tokens import hash_words
+from pagegrove.features.words import read_words
+from pagegrove.page import Region
 
 DIMENSIONS = 224
 EPOCHS = 4
@@ -22,6 +24,7 @@ HELD_OUT = 3000
 NEIGHBOURS = 6
 NEIGHBOUR_TEMPERATURE = 0.04
 LINEAR_SHARE = 0.5
+COMMON = 6.3
 
 
 def build(lexicon: Lexicon, vocabulary: dict[str, Any], lessons: dict[str, dict[str, Any]]) -> dict[str, Any]:
@@ -30,20 +33,29 @@ def build(lexicon: Lexicon, vocabulary: dict[str, Any], lessons: dict[str, dict[
     passages -= passages.mean(0)
     axes = torch.linalg.eigh(passages.T @ passages)[1].flip(1)[:, :DIMENSIONS]
     words = torch.tensor(lessons["english_words"]["vectors"]).float()
-    rows = torch.tensor([lexicon.row(word) for word in vocabulary["english"]])
+    rows = _rows(lexicon, vocabulary["english"])
     table = torch.zeros(len(lexicon.hashes), DIMENSIONS)
     table[rows] = normalize((words - words.mean(0)) @ axes) * _weights(lexicon.rarities[rows])
     table[0] = 0
     english = torch.zeros(len(table), dtype=torch.bool)
     english[rows] = torch.tensor(lexicon.homes[rows] == 1)
-    skipped = lexicon.function_words("en")
-    bags = [
-        [r for r in map(lexicon.row, runs(text.lower())) if r and not skipped[r]] for text in vocabulary["passages"]
-    ]
+    passage_words = (read_words({Region.BODY: text}) for text in vocabulary["passages"])
+    bags = [found.rows[found.is_content & (found.rows != 0)].tolist() for found in passage_words]
     table = _fit_passages(table, bags, normalize(passages @ axes))
-    _fit_other_languages(table, english, lexicon, lessons["foreign_words"])
-    table[[0, 1, 2, lexicon.row("")]] = 0
-    return pack_rows(table.numpy())
+
+    rows = _rows(lexicon, lessons["foreign_words"]["words"])
+    vectors = torch.tensor(lessons["foreign_words"]["vectors"]).float()
+    vectors, bridge = normalize(vectors - vectors.mean(0)), english[rows]
+    carried = _carry_over(vectors[~bridge], vectors[bridge], table[rows[bridge]])
+    table[rows[~bridge]] = carried * _weights(lexicon.rarities[rows[~bridge]])
+    table[0] = 0
+    # A rare inflection is served as well by its stem's vector.
+    is_stem, is_common = lexicon.stems == np.arange(len(table)), lexicon.rarities < COMMON
+    return pack_table(table.numpy(), is_stem | (table.any(1).numpy() & (is_common | english.numpy())))
+
+
+def _rows(lexicon: Lexicon, words: list[str]) -> Tensor:
+    return torch.tensor(lexicon.rows(hash_words(words))).long()
 
 
 def _weights(rarities: np.ndarray) -> Tensor:
@@ -79,31 +91,6 @@ def _fit_passages(start: Tensor, bags: list[list[int]], targets: Tensor) -> Tens
             torch.autograd.backward(-agreement(batch).sum())
             optimiser.step()
     return (directions * log_lengths.exp()).detach()
-
-
-def _fit_other_languages(table: Tensor, english: Tensor, lexicon: Lexicon, lesson: dict[str, Any]) -> None:
-    rows = torch.tensor([lexicon.row(word) for word in lesson["words"]])
-    vectors = torch.tensor(lesson["vectors"]).float()
-    vectors = normalize(vectors - vectors.mean(0))
-    bridge = english[rows]
-    targets = _carry_over(vectors[~bridge], vectors[bridge], table[rows[bridge]])
-    words = [word for word, is_english in zip(lesson["words"], bridge.tolist(), strict=True) if not is_english]
-    rows = rows[~bridge]
-    targets *= _weights(lexicon.rarities[rows])
-    table[rows] = targets
-
-    # A piece from inside a word starts from its own meaning, faintly, and is then fitted to the words that it spells.
-    inner = torch.tensor(lexicon.tokenizer.piece_to_id(words))
-    is_piece = (inner > 0) & (inner != rows)
-    table[inner[is_piece]] = 0.5 * targets[is_piece]
-    spelled = (rows == 0) & ~is_piece
-    pieces, starts = _flat(lexicon.tokenizer.encode([w for w, s in zip(words, spelled.tolist(), strict=True) if s]))
-    owners = torch.bucketize(torch.arange(len(pieces)), starts, right=True) - 1
-    free = torch.tensor(lexicon.hashes == 0)[:, None]
-    uses = torch.bincount(pieces, minlength=len(table))[:, None]
-    for _ in range(6):
-        errors = targets[spelled] - embedding_bag(pieces, table, starts, mode="sum")
-        table += 0.4 * free * torch.zeros_like(table).index_add_(0, pieces, errors[owners]) / (uses + 3)
 
 
 def _carry_over(foreign: Tensor, bridge: Tensor, bridge_rows: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""What the teachers say of each word, piece and passage: the slow step, which the workshop keeps."""
+"""What the teachers say of each word and passage: the slow step, which the workshop keeps."""
 
 import re
 from functools import partial
@@ -6,14 +6,12 @@ from typing import Any
 
 from sentencepiece import SentencePieceProcessor
 
-from pagegrove.features.tokens import UNSPACED, WORD_START
 from training import teachers
-from training.vocabulary import is_word, teacher_tokenizer
+from training.vocabulary import teacher_tokenizer
 
 BRIDGE_WORDS = 36_000
 """English words that both teachers read, so that other languages can be carried into the English teacher's space."""
 
-SHORTEST_MEANINGFUL_PIECE = 4
 GERMAN_NOUN_BONUS = 4.0
 
 
@@ -26,15 +24,8 @@ def english_passages(vocabulary: dict[str, Any]) -> dict[str, Any]:
 
 
 def foreign_words(vocabulary: dict[str, Any]) -> dict[str, Any]:
-    tokenizer = SentencePieceProcessor(model_proto=vocabulary["tokenizer"])
-    pieces = [
-        piece.lstrip(WORD_START)
-        for piece in tokenizer.id_to_piece(list(range(3, len(tokenizer))))
-        if len(piece) > SHORTEST_MEANINGFUL_PIECE or UNSPACED.search(piece)
-    ]
-    listed = [word for words in vocabulary["foreign"].values() for word in words]
     bridge = vocabulary["english"][:BRIDGE_WORDS]
-    words = bridge + sorted(set(filter(is_word, pieces + listed)) - set(bridge))
+    words = bridge + sorted(set(vocabulary["others"]) - set(bridge))
     spellings = as_written(words, set(vocabulary["foreign"]["de"]) - set(bridge))
     return {"words": words, "vectors": teachers.encode(teachers.MULTILINGUAL, spellings)}
 

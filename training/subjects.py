@@ -1,17 +1,21 @@
 """Fits the subject classifier."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import compress
 
 import numpy as np
 
 from pagegrove.model.layers import Expert, Floats, Stack
-from pagegrove.model.subjects import Taxonomy, stack_opinions
+from pagegrove.model.subjects import Reader, Taxonomy, stack_inputs
 from training.examples import Example, Snippet
 from training.fitting import fit_reader, fit_ridge, fit_stack_by_folds, folds_of, site_weights
-from training.sparse import matrix, vocabulary_of
+from training.sparse import matrix, pruned, vocabulary_of
 
 # What one example of a corpus counts for. Whole texts are most like pages, and the key words are never mislabelled.
 SOURCE_WEIGHTS = {"weborganizer": 3.0, "wikipedia": 2.0, "keywords": 2.0, "kagi_bangs": 1.0, "sib200": 0.7, "dmoz": 1.0}
+KEYWORD_VOTES = 4
+MOST_LEAVES_VOTED = 3
 TITLE_WEIGHT = 0.6
 PART_SHARES = (0.4, 0.6, 0.15)
 SECOND_SUBJECT = 0.6
@@ -26,17 +30,21 @@ def accepted_subjects(labels: Sequence[list[str]], taxonomy: Taxonomy, later: fl
     return np.array([rows[tuple(subjects)] for subjects in labels])
 
 
-def fit_subject_reader(snippets: Sequence[Snippet], taxonomy: Taxonomy) -> Expert:
+def fit_subject_reader(snippets: Sequence[Snippet], taxonomy: Taxonomy) -> Reader:
     bags = [snippet.terms for snippet in snippets]
-    vocabulary = vocabulary_of(bags, [""] * len(bags), fewest_sites=4, most=110_000)
+    is_keyword = np.array([snippet.source == "keywords" for snippet in snippets])
+    # Counted thrice, so that every key word gets into the vocabulary.
+    counted = bags + 2 * list(compress(bags, is_keyword))
+    vocabulary = vocabulary_of(counted, [""] * len(counted), fewest_sites=5, most=120_000)
+    features = matrix(vocabulary, bags)
     accepted = accepted_subjects([snippet.subjects for snippet in snippets], taxonomy, 1)
     weights = np.array([SOURCE_WEIGHTS.get(snippet.source, TITLE_WEIGHT) for snippet in snippets], np.float32)
     shares = accepted / accepted.sum(1, keepdims=True)
     sizes = shares @ (weights @ shares)
     weights *= np.sqrt(np.median(sizes) / sizes)
-    return fit_reader(
+    fitted = fit_reader(
         vocabulary,
-        (matrix(vocabulary, bags), np.array([snippet.vector for snippet in snippets])),
+        (features, np.array([snippet.vector for snippet in snippets])),
         accepted,
         weights=weights,
         sources=[snippet.source for snippet in snippets],
@@ -45,6 +53,16 @@ def fit_subject_reader(snippets: Sequence[Snippet], taxonomy: Taxonomy) -> Exper
         rate=2.0,
         kept=4,
     )
+    is_precise = accepted.sum(1) <= MOST_LEAVES_VOTED
+    counts = features.T @ (shares * (np.where(is_keyword, KEYWORD_VOTES, 1) * is_precise)[:, None].astype(np.float32))
+    return Reader(vocabulary, fitted.sparse, fitted.dense, pruned(leaf_given_term(counts), 4))
+
+
+def leaf_given_term(counts: Floats) -> Floats:
+    """From a table of terms by leaves. Big leaves are scaled down, and a rare term is not trusted fully."""
+    sizes = (1 + counts.sum(0)) ** 0.7
+    evened = counts * (sizes.mean() / sizes)
+    return np.asarray((evened / (1 + evened.sum(1, keepdims=True))) ** 1.3)
 
 
 def fit_subject_expert(examples: Sequence[Example], taxonomy: Taxonomy) -> tuple[Expert, Floats]:
@@ -64,11 +82,13 @@ def fit_subject_expert(examples: Sequence[Example], taxonomy: Taxonomy) -> tuple
 
 
 def fit_subject_stack(
-    examples: Sequence[Example], taxonomy: Taxonomy, reader: Expert, own: Floats, genres: Floats
+    examples: Sequence[Example], taxonomy: Taxonomy, reader: Reader, own: Floats, genres: Floats
 ) -> tuple[Stack, Floats]:
     """`own` and `genres` are the subject expert's and the genre classifier's held-out answers for these examples."""
     sites = [example.site for example in examples]
-    opinions = [stack_opinions(taxonomy, reader, e.evidence, scores) for e, scores in zip(examples, own, strict=True)]
+    inputs = map(partial(stack_inputs, taxonomy, reader), [example.evidence for example in examples], own, genres)
+    opinions, context = map(np.array, zip(*inputs, strict=True))
     accepted = accepted_subjects([example.subjects or [] for example in examples], taxonomy, SECOND_SUBJECT)
-    inputs = (np.array(opinions), genres)
-    return fit_stack_by_folds(inputs, accepted, site_weights(sites), folds_of(sites), hidden=0, penalty=2e-4)
+    return fit_stack_by_folds(
+        (opinions, context), accepted, site_weights(sites), folds_of(sites), hidden=0, penalty=2e-4
+    )

@@ -1,46 +1,41 @@
-"""The rows of the embedding table: the multilingual teacher's useful word pieces, and common whole words."""
+"""The words that the teachers are asked about, and the passages that show the English ones in use."""
 
 import random
 import re
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import wordfreq
 from huggingface_hub import hf_hub_download
-from sentencepiece import SentencePieceProcessor
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
-from pagegrove.features.tokens import UNSPACED, WORD_START, runs
+from pagegrove.features.lexicon import WORD_START
+from pagegrove.features.tokens import UNSPACED, runs
 from training.teachers import MULTILINGUAL
 from training.workshop import Workshop
 
 ENGLISH_WORDS = 52_000
-# How many of a language's commonest words get a row of their own. Half as many again teach the pieces.
-WHOLE_WORDS = {
-    "de": 20_000,
-    "zh": 18_000,
-    "ru": 13_000,
-    "fr": 13_000,
-    "es": 13_000,
-    "ja": 12_000,
-    "pt": 8_000,
-    "it": 8_000,
-}
-WHOLE_WORDS |= {"pl": 4_000, "nl": 4_000, "tr": 2_000, "ko": 3_000, "cs": 2_000}
-TEACHING_WORDS = 2_000
-PIECES = 75_000
+# How many of each language's commonest words are taught.
+TAUGHT_WORDS = {
+    "de": 30_000, "zh": 27_000, "ru": 19_500, "fr": 19_500, "es": 19_500, "ja": 18_000, "pt": 12_000, "it": 12_000,
+    "pl": 6000, "nl": 6000, "ko": 4500, "tr": 3000, "cs": 3000,
+}  # fmt: skip
+FEWEST_TAUGHT_WORDS = 2000
+SHORTEST_TEACHER_WORD = 4
 # Scripts that wordfreq has no list for: Thai, Lao, and Gujarati to Malayalam.
 UNLISTED_SCRIPTS = re.compile("[\u0a80-\u0b7f\u0c00-\u0d7f\u0e00-\u0eff]")
-UNLISTED_PIECES = 6_000
-WHOLE_WORD_SCORE = -10.0
+UNLISTED_WORDS = 6000
+ADDED_WORD_SCORE = -12.0
 ENGLISH_CORPORA = "weborganizer wikipedia dmoz stackexchange_titles awesome_lists wiki_links reddit_titles kagi_bangs"
 PASSAGES = 170_000
 PASSAGE_WORDS = 28
+_WORD = re.compile(r"c\+\+|[cf]#|[^\W\d_][^\s\x00-/:-@\[-`{-~’·]{0,23}")
 
 
 def is_word(text: str) -> bool:
-    return runs(text) == [text] and len(text) < 25 and not text[0].isdigit()
+    return _WORD.fullmatch(text) is not None
 
 
 def common_words(language: str, count: int) -> list[str]:
@@ -83,48 +78,35 @@ def teacher_tokenizer() -> bytes:
     return Path(hf_hub_download(MULTILINGUAL, "sentencepiece.bpe.model")).read_bytes()
 
 
-def tokenizer(whole_words: list[str]) -> bytes:
-    """The teacher's SentencePiece model, less the pieces that lower-case text seldom needs, plus whole words."""
-    original = teacher_tokenizer()
-    model, splitter = ModelProto.FromString(original), SentencePieceProcessor(model_proto=original)
-    use: Counter[str] = Counter()
-    whole = set(whole_words)
-    for language in wordfreq.available_languages():
-        frequencies = wordfreq.get_frequency_dict(language)
-        words = [word for word in common_words(language, 60_000) if word not in whole]
-        for word, pieces in zip(words, splitter.encode(words, out_type=str), strict=True):
-            for piece in pieces:
-                use[piece] += frequencies[word] ** 0.5 * (4 if language in {"en", *WHOLE_WORDS} else 1)
-    kept = {piece for piece, _ in use.most_common(PIECES)}
-    kept.update([p.piece for p in model.pieces if UNLISTED_SCRIPTS.search(p.piece)][:UNLISTED_PIECES])
-    kept.update(p.piece for p in model.pieces if len(p.piece) == 1 and p.piece.isascii() and not p.piece.isupper())
-    scores = {p.piece: p.score for p in model.pieces[3:] if p.piece in kept}
-    # Without spaces a word is the same wherever it stands, so it needs only one row.
-    scores = {
-        piece: score for piece, score in scores.items() if not (piece[0] == WORD_START and UNSPACED.search(piece))
-    }
-    for word in whole_words:
-        piece = word if UNSPACED.search(word) else WORD_START + word
-        scores[piece] = scores.get(piece, WHOLE_WORD_SCORE - 2) if piece == word else WHOLE_WORD_SCORE + 5
+def teacher_words() -> list[str]:
+    """The whole words among the multilingual teacher's own tokens, which reach into languages with short lists."""
+    pieces = [entry.piece for entry in ModelProto.FromString(teacher_tokenizer()).pieces]
+    words = [piece.removeprefix(WORD_START) for piece in pieces if piece[0] == WORD_START or UNSPACED.match(piece)]
+    words = [word for word in dict.fromkeys(words) if is_word(word) and word == word.casefold()]
+    listed = {word for language in wordfreq.available_languages() for word in common_words(language, 15_000)}
+    kept = [word for word in words if word in listed and (len(word) >= SHORTEST_TEACHER_WORD or UNSPACED.match(word))]
+    return kept + list(filter(UNLISTED_SCRIPTS.match, words))[:UNLISTED_WORDS]
+
+
+def splitter(words: list[str]) -> bytes:
+    """The teacher's SentencePiece model, cut down to our words in the scripts that are written without spaces."""
+    model = ModelProto.FromString(teacher_tokenizer())
+    scores = {entry.piece: entry.score for entry in model.pieces}
     del model.pieces[3:]
-    for piece, score in scores.items():
-        model.pieces.add(piece=piece, score=score)
+    for word in dict.fromkeys([WORD_START, *filter(UNSPACED.fullmatch, words)]):
+        model.pieces.add(piece=word, score=scores.get(word, ADDED_WORD_SCORE))
     model.trainer_spec.vocab_size = len(model.pieces)
     return bytes(model.SerializeToString())
+
+
+def other_languages() -> dict[str, Any]:
+    languages = sorted(set(wordfreq.available_languages()) - {"en"})
+    foreign = {name: common_words(name, TAUGHT_WORDS.get(name, FEWEST_TAUGHT_WORDS)) for name in languages}
+    others = sorted({*teacher_words(), *chain(*foreign.values())})
+    return {"foreign": foreign, "others": others, "splitter": splitter(others)}
 
 
 def build(workshop: Workshop) -> dict[str, Any]:
     passages = english_passages(workshop)
     english = english_words(passages)
-    whole = [word for language, count in WHOLE_WORDS.items() for word in common_words(language, count)]
-    foreign = {
-        language: common_words(language, max(TEACHING_WORDS, 3 * WHOLE_WORDS.get(language, 0) // 2))
-        for language in sorted(wordfreq.available_languages())
-        if language != "en"
-    }
-    return {
-        "tokenizer": tokenizer(english + whole),
-        "english": english,
-        "foreign": foreign,
-        "passages": covering(passages, english),
-    }
+    return {"english": english, "passages": covering(passages, english), **other_languages()}

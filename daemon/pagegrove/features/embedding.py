@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagegrove import archive
+from pagegrove.features.compounds import LONGEST, SHORTEST, known_parts
 from pagegrove.features.lexicon import UNKNOWN, lexicon
 from pagegrove.features.words import Words, page_words, read_words
 from pagegrove.page import Page, Region
@@ -35,50 +36,48 @@ _LEVELS = 16
 _MIDDLE = (_LEVELS - 1) / 2
 _STEP = 0.335
 """The spacing, in standard deviations, at which sixteen even levels lose least of a normal distribution."""
-_MOST_UNKNOWN_WORDS = 250
-_LONGEST_WORD = 40
+_MOST_UNKNOWN_WORDS = 120
 _REPEAT_POWER = 0.75
 
 
-def pack_rows(table: NDArray[np.float32]) -> dict[str, Any]:
-    """Four bits a number and a scale a row: a byte holds a number from each half of the row."""
+def pack_table(table: NDArray[np.float32], has_own: NDArray[np.bool_]) -> dict[str, Any]:
+    """Four bits a number and a scale a vector. A word without a vector of its own shares its stem's."""
+    table = table[has_own]
     scales = np.sqrt((table**2).mean(1)) * _STEP
     levels = np.round(table / np.maximum(scales, 1e-9)[:, None] + _MIDDLE).clip(0, _LEVELS - 1).astype(np.uint8)
     high, low = np.split(levels, 2, axis=1)
-    return {"codes": high << 4 | low, "scales": scales.astype(np.float16)}
+    return {"codes": high << 4 | low, "scales": scales.astype(np.float16), "has_own": has_own}
 
 
 @cache
-def _table() -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+def _table() -> tuple[NDArray[np.int32], NDArray[np.uint8], NDArray[np.float32]]:
+    """Each lexicon row's place in the table, and the table."""
     content = archive.load(TABLE_FILE)
-    return content["codes"], content["scales"].astype(np.float32)
+    places = content["has_own"].cumsum(dtype=np.int32) - 1
+    places = np.where(content["has_own"], places, places[lexicon().stems])
+    return places, content["codes"], content["scales"].astype(np.float32)
 
 
 def sum_rows(rows: NDArray[np.int32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
-    """One weighted sum of these rows of the table for each row of `weights`."""
-    codes, scales = _table()
-    chosen = codes.take(rows, axis=0)
+    """One weighted sum of these words' vectors for each row of `weights`."""
+    places, codes, scales = _table()
+    used = places[rows]
+    chosen, scaled = codes.take(used, axis=0), weights * scales[used]
     levels = np.concatenate([chosen >> 4, chosen & 15], axis=1).astype(np.float32)
-    scaled = weights * scales[rows]
     return np.asarray(scaled @ levels - np.float32(_MIDDLE) * scaled.sum(1, keepdims=True))
 
 
 def weighted_rows(found: Words) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    """The distinct rows of a text, and each one's weight in each of `PARTS`. Unknown words are spelled in pieces."""
-    whole = found.is_content & (found.rows != UNKNOWN)
-    unknown = np.flatnonzero(found.is_content & ~whole)[:_MOST_UNKNOWN_WORDS]
-    spellings = [_pieces(found.written(at)[:_LONGEST_WORD]) for at in unknown.tolist()]
-    pieces = np.array([piece for spelling in spellings for piece in spelling], np.int32)
-    piece_regions = found.regions[unknown].repeat(np.fromiter(map(len, spellings), np.intp))
-    rows, places = np.unique(np.concatenate([found.rows[whole], pieces]), return_inverse=True)
-    regions = np.concatenate([found.regions[whole], piece_regions])
+    """The distinct rows of a text, and each one's weight in each of `PARTS`. Unknown words count by their parts."""
+    rows, regions = found.rows[found.is_content], found.regions[found.is_content]
+    lengths = found.ends - found.starts
+    splittable = found.is_content & (found.rows == UNKNOWN) & (lengths >= SHORTEST) & (lengths <= LONGEST)
+    if unknown := np.flatnonzero(splittable)[:_MOST_UNKNOWN_WORDS].tolist():
+        rows = np.concatenate([rows, *known_parts(list(map(found.written, unknown)))])
+        regions = np.concatenate([regions, found.regions[unknown], found.regions[unknown]])
+    rows, places = np.unique(rows, return_inverse=True)
     weights = np.array([np.bincount(places, part[regions], len(rows)) for part in _PART_WEIGHTS], np.float32)
     return rows, weights**_REPEAT_POWER
-
-
-@lru_cache(maxsize=5000)
-def _pieces(word: str) -> list[int]:
-    return list(lexicon().tokenizer.encode(word))
 
 
 def _part_vectors(found: Words) -> NDArray[np.float32]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagegrove.features.lexicon import Index, lexicon
+from pagegrove.features.tokens import hash_words
 from pagegrove.features.words import Words, page_words, read_words
 from pagegrove.page import Page, Region
 from pagegrove.tables import read_table
@@ -57,7 +58,7 @@ def _word_classes() -> tuple[list[str], NDArray[np.uint8]]:
     known, rows = lexicon(), read_table(files(__package__) / "data" / "word-classes.tsv")
     classes = np.zeros(len(known.hashes), np.uint8)
     for number, (_, listed) in enumerate(rows, 1):
-        classes[[row for row in map(known.row, listed.split()) if row]] = number
+        classes[known.rows(hash_words(listed.split()))] = number
     return [f"rate_{name}" for name, _ in rows], classes
 
 

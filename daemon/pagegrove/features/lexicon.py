@@ -1,7 +1,8 @@
-"""The shipped vocabulary: each known word's row in the embedding table, its stem, its rarity and its language."""
+"""The shipped vocabulary: a row for each known word, with its stem, its rarity and its language."""
 
 import re
-from functools import cache
+import zlib
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,32 +11,35 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from pagegrove import archive
-from pagegrove.features.tokens import UNSPACED, WORD_START
+from pagegrove.features.tokens import UNSPACED, hash_words
 
 LEXICON_FILE = Path(__file__).parent / "data" / "lexicon.pgm"
 UNKNOWN = 0
 """The row of every word that has none of its own."""
 RARITY_STEP = 0.05
+WORD_START = "▁"
+"""How SentencePiece marks a piece that begins a word."""
 
 
 class Index:
     """Finds many hashes at once. Sorted arrays load in no time and take a tenth of a dict's memory."""
 
     def __init__(self, keys: NDArray[np.uint32]) -> None:
-        self._order = np.argsort(keys).astype(np.int32)
-        self._sorted = keys[self._order]
+        pairs = np.sort(keys.astype(np.uint64) << np.uint64(32) | np.arange(len(keys), dtype=np.uint64))
+        self._sorted, self._order = (pairs >> np.uint64(32)).astype(np.uint32), pairs.astype(np.int32)
 
     def find(self, keys: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """Where each key stood, and whether it was there at all."""
-        at = np.minimum(self._sorted.searchsorted(keys), len(self._sorted) - 1)
-        return self._order[at], self._sorted[at] == keys
+        at = self._sorted.searchsorted(keys)
+        return self._order.take(at, mode="clip"), self._sorted.take(at, mode="clip") == keys
 
 
 class Lexicon:
     """Stems are NLTK's Snowball stems, worked out in training: importing NLTK takes longer than the daemon's start."""
 
     def __init__(self, content: dict[str, Any]) -> None:
-        self.tokenizer = SentencePieceProcessor(model_proto=content["tokenizer"], num_threads=1)
+        self._splitter = SentencePieceProcessor(model_proto=content["splitter"], num_threads=1)
+        self._packed_words: bytes = content["words"]
         self.hashes: NDArray[np.uint32] = content["hashes"]
         self.stems: NDArray[np.int32] = np.arange(len(self.hashes), dtype=np.int32) + content["stem_offsets"]
         """The row of the commonest word with the same stem."""
@@ -53,10 +57,16 @@ class Lexicon:
         return rows * found
 
     def row(self, word: str) -> int:
-        return int(self.tokenizer.piece_to_id(word if UNSPACED.match(word) else WORD_START + word.casefold()))
+        return int(self.rows(hash_words([word]))[0])
 
     def word(self, row: int) -> str:
-        return str(self.tokenizer.id_to_piece(row)).removeprefix(WORD_START)
+        words, ends = self._spellings
+        return words[ends[row - 1] + 1 : ends[row]].decode() if row else ""
+
+    @cached_property
+    def _spellings(self) -> tuple[bytes, NDArray[np.int32]]:
+        words = zlib.decompress(self._packed_words)
+        return words, np.flatnonzero(np.frombuffer(words, np.uint8) == ord("\n")).astype(np.int32)
 
     def language(self, rows: NDArray[np.int32]) -> str:
         """The language that most of the words belong to; English when in doubt."""
@@ -79,7 +89,7 @@ class Lexicon:
         return text if text.isascii() else UNSPACED.sub(self._split, text)
 
     def _split(self, run: re.Match[str]) -> str:
-        return f" {' '.join(self.tokenizer.encode(run[0], out_type=str))} ".replace(WORD_START, "")
+        return f" {' '.join(self._splitter.encode(run[0], out_type=str))} ".replace(WORD_START, "")
 
 
 @cache

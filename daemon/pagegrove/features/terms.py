@@ -72,10 +72,15 @@ def words(text: str) -> list[str]:
 
 
 @lru_cache(_REMEMBERED_WORDS)
+def _row(word: str) -> int:
+    return lexicon().row(word)
+
+
+@lru_cache(_REMEMBERED_WORDS)
 def stem(word: str) -> str:
     """The commonest word with the same stem: "dinosaur" for "dinosaurs". An unknown word stands for itself."""
     known = lexicon()
-    row = known.row(word)
+    row = _row(word)
     return word if row == UNKNOWN else known.word(int(known.stems[row]))
 
 
@@ -83,7 +88,7 @@ def stem(word: str) -> str:
 def is_stop(word: str, language: str = "") -> bool:
     """Whether this is a function word in English or in `language`; by default, the language that uses it most."""
     known = lexicon()
-    row = known.row(word)
+    row = _row(word)
     return bool(known.function_words(language or known.languages[known.homes[row]])[row])
 
 
@@ -91,4 +96,4 @@ def is_stop(word: str, language: str = "") -> bool:
 def rarity(word: str) -> float:
     """Like an inverse document frequency: 0 for "the", about 7 for "dinosaur", 10.8 for an unknown word."""
     known = lexicon()
-    return float(known.rarities[known.row(word)])
+    return float(known.rarities[_row(word)])

@@ -12,9 +12,6 @@ from numpy.typing import NDArray
 BREAKS = ".!?;:|\n。！？；：।؟·•–—»"
 """Characters that end a sentence or a label, and so any phrase."""
 
-WORD_START = "▁"
-"""How SentencePiece marks a piece that begins a word."""
-
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 UNSPACED = re.compile(f"[{_UNSPACED}][{_UNSPACED}]*")
 """A run of a script that is written without spaces."""
@@ -63,7 +60,11 @@ def hash_words(words: Iterable[str]) -> NDArray[np.uint32]:
     folded = list(map(str.casefold, words))
     lengths = np.fromiter(map(len, folded), np.intp)
     ends = lengths.cumsum()
-    return _hash_spans(_codes("".join(folded)), ends - lengths, ends)
+    return hash_spans("".join(folded), ends - lengths, ends)
+
+
+def hash_spans(text: str, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.uint32]:
+    return _hash_spans(_codes(text), starts, ends)
 
 
 def _codes(text: str) -> NDArray[np.uint32]:

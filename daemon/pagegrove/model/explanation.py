@@ -81,7 +81,7 @@ def _subject_phrases(subjects: SubjectClassifier, page: Page, evidence: Evidence
     pulls = (loss - loss.mean(1, keepdims=True))[:, leaves].max(1)
     written = dict(zip(found.rows.tolist(), found.tokens, strict=True))
     for row, pull in zip(rows.tolist(), pulls, strict=True):
-        if row in written:
+        if row and row in written:
             word = names.get(int(lexicon().hashes[lexicon().stems[row]]), written[row])
             weights[word] = weights.get(word, 0) + pull
     return _strongest(weights, _MOST_PHRASES)

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from pagegrove.features.embedding import content_vector
 from pagegrove.model.evidence import Evidence
-from pagegrove.model.layers import Expert, Floats, Stack, log_softmax
+from pagegrove.model.layers import Expert, Floats, SparseWeights, Stack, log_softmax
 from pagegrove.model.reading import Guess
 
 _SURE_CHILD = 0.3
 """The share of its parent's probability that a child needs. Below it the answer stops at the parent."""
-_LEAST_CONFIDENCE = 0.15
+_LEAST_CONFIDENCE = 0.12
+_SURE_OF_NONE = 0.5
+_FEW_VOTES = np.float32(0.03)
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,8 @@ class Taxonomy:
     def search(self, probabilities: Floats) -> tuple[Floats, Guess]:
         """The probability of each of `paths`, and the end of the one path from the root."""
         tops = self.propagate(probabilities)
-        scores, top = np.concatenate([tops[:-1], probabilities[:-1]]), int(tops.argmax())
-        if top == self.parents[-1] or tops[top] < _LEAST_CONFIDENCE:
+        scores, top = np.concatenate([tops[:-1], probabilities[:-1]]), int(tops[:-1].argmax())
+        if tops[-1] >= _SURE_OF_NONE or tops[top] < _LEAST_CONFIDENCE:
             return scores, Guess((), float(tops[-1]))
         child = int(np.where(self.parents == top, probabilities, 0).argmax())
         place = len(tops) - 1 + child if probabilities[child] >= _SURE_CHILD * tops[top] else top
@@ -55,36 +57,41 @@ class Taxonomy:
 
 
 @dataclass(frozen=True)
+class Reader(Expert):
+    """Fitted on the titles and texts of other corpora, and on each subject's key words."""
+
+    votes: SparseWeights
+    """P(leaf | term). Summed over a page's terms, it is PrTFIDF (Choi and Peng 2004, eq. 1)."""
+
+
+@dataclass(frozen=True)
 class SubjectClassifier:
     taxonomy: Taxonomy
     expert: Expert
     """Fitted on saved pages."""
-    reader: Expert
-    """Fitted on the titles and texts of other corpora."""
+    reader: Reader
     stacks: list[Stack]
     """By `View`."""
 
     def classify(self, evidence: Evidence, genres: Floats) -> tuple[Floats, Guess]:
         own = self.expert.scores(evidence.parts.ravel(), *evidence.terms)
-        opinions = stack_opinions(self.taxonomy, self.reader, evidence, own)
-        return self.taxonomy.search(self.stacks[evidence.view].probabilities(opinions, genres))
+        inputs = stack_inputs(self.taxonomy, self.reader, evidence, own, genres)
+        return self.taxonomy.search(self.stacks[evidence.view].probabilities(*inputs))
 
 
-def stack_opinions(taxonomy: Taxonomy, reader: Expert, evidence: Evidence, own: Floats) -> Floats:
-    """Each opinion of a leaf comes with the same expert's opinion of its parent."""
-    words = reader.sparse.scores(*reader.vocabulary.encode(*evidence.terms))
-    whole, head, frame = reader.dense.scores(np.array([content_vector(evidence.parts), *evidence.parts[::2]]))
-    read = log_softmax(np.array([words + whole, head, frame]))
+def stack_inputs(
+    taxonomy: Taxonomy, reader: Reader, evidence: Evidence, own: Floats, genres: Floats
+) -> tuple[Floats, Floats]:
+    """The opinions of each leaf and of its parent; and for context, the genre and how much there is to go on."""
+    places, values = reader.vocabulary.encode(*evidence.terms)
+    words, votes = reader.sparse.scores(places, values), reader.votes.scores(places, values)
+    meanings = reader.dense.scores(np.array([content_vector(evidence.parts), evidence.parts[0]]))
+    meanings[0] += words
+    read = log_softmax(meanings)
     # The reader has never met a page without a subject, so it says nothing of that.
     read[:, -1] = 0
-    return np.vstack(
-        [
-            own,
-            taxonomy.propagate(own)[taxonomy.parents],
-            read,
-            np.log(taxonomy.propagate(np.exp(read[0])))[taxonomy.parents],
-            words,
-            taxonomy.covered(evidence.site.subjects),
-        ],
-        dtype=np.float32,
-    )
+    own_tops, vote_tops = taxonomy.propagate(own), taxonomy.propagate(votes)
+    opinions = [own, own_tops[taxonomy.parents], *read, words, votes, np.log(votes + _FEW_VOTES)]
+    opinions += [vote_tops[taxonomy.parents], taxonomy.covered(evidence.site.subjects)]
+    strength = [np.exp(read[0, :-1].max()), own[-1], own_tops[:-1].max(), votes.max(), np.log1p(len(places)) / 4]
+    return np.array(opinions, np.float32), np.concatenate([genres, strength], dtype=np.float32)
