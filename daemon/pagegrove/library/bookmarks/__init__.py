@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from pagegrove.library import Library
     from pagegrove.library.bookmarks.filing import Filing
 
+# Growing categories from a larger import is left to the daemon, so that nobody waits for it.
+MOST_GROWN_AT_ONCE = 2000
+
 
 class Bookmarks:
     """`all_cores` may start other processes, which a script allows only under `if __name__ == "__main__"`."""
@@ -46,7 +49,8 @@ class Bookmarks:
         with self._library.profile.write() as db:
             added = stored.merge_tree(db, root, ids)
         subjects = self.filing.make_subjects(root, added, ids) if added else 0
-        self._library.grove.grow(thorough=True)
+        if 0 < len(added) <= MOST_GROWN_AT_ONCE:
+            self._library.grove.grow(thorough=True)
         kinds = [entry.kind for entry, _ in walk(root)]
         return {
             "bookmarks": kinds.count("bookmark"),
