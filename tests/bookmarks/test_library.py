@@ -9,7 +9,7 @@ from pagegrove.library import Library, workers
 from pagegrove.library.bookmarks import reading
 from tests.bookmarks.samples import link, links
 from tests.bookmarks.site import LOOPBACK_ONLY, RECIPE, Site
-from tests.bookmarks.trees import folder
+from tests.bookmarks.trees import folder, outline, read
 
 
 @pytest.fixture
@@ -131,6 +131,7 @@ def test_the_routes_plan_import_and_refuse_a_malformed_tree(daemon):
     tree = msgspec.to_builtins(root)
     (move,) = daemon.post("/v1/bookmarks/plan", {"tree": tree})["moves"]
     assert (move["id"], move["to"]) == (loose.id, root.children[0].id)
+    assert outline(read(daemon.post("/v1/bookmarks/html", {"tree": tree})["html"]).root) == outline(root)
     assert daemon.get("/v1/status")["pages"] == 0
     assert daemon.post("/v1/bookmarks/import", {"tree": tree})["new"] == 13
     assert daemon.request("POST", "/v1/bookmarks/plan", {"tree": {"children": 5}}).status == 400

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # A page that was downloaded or found dead this lately is not asked for again.
 FRESH_SECONDS = 7 * 86_400
+# Few enough that a run stops within a second of being asked to.
+STORED_TOGETHER = 200
 
 
 class Unfetched(msgspec.Struct):
@@ -64,7 +66,12 @@ class Downloads:
         for url in list(entries):
             if reason := fetcher.refusal(url):
                 count(entries.pop(url).url, "refused", reason)
-        page_ids, _ = store_pages(self._library, list(entries.values()))
+        page_ids: dict[str, int] = {}
+        wanted = list(entries.values())
+        for start in range(0, len(wanted), STORED_TOGETHER):
+            page_ids |= store_pages(self._library, wanted[start : start + STORED_TOGETHER])[0]
+            if stop and stop.is_set():
+                break
         with self._library.profile.read() as db:
             earlier = stored.fetches_since(db, time.time() - FRESH_SECONDS)
         for url, page_id in page_ids.items():
