@@ -17,7 +17,8 @@ from pagegrove.profile import pages as rows
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
-    from pagegrove.library.grove.labels import Evidence, Label
+    from pagegrove.library.grove.evidence import Evidence
+    from pagegrove.library.grove.labels import Label
 
 Findings = tuple[Reading, "Evidence"]
 
@@ -36,7 +37,7 @@ class Capture:
         self.given = given
         self.address = tidy(given.url or "")
         self._page: Page | None = None
-        self._findings = findings
+        self._reading, self._evidence = findings or (None, None)
 
     # Not `cached_property`, which up to Python 3.11 would let only one thread at a time read a page.
     @property
@@ -49,14 +50,13 @@ class Capture:
 
     @property
     def reading(self) -> Reading:
-        return self.read()[0]
+        self._reading = self._reading or self._library.model.read(self.page)
+        return self._reading
 
     def read(self) -> Findings:
-        """The slow step, best taken before a transaction begins."""
-        if self._findings is None:
-            reading = self._library.model.read(self.page)
-            self._findings = reading, self._library.grove.labeller.evidence(self.page, reading)
-        return self._findings
+        """The slow part of storing a page, best done before a transaction begins."""
+        self._evidence = self._evidence or self._library.grove.labeller.evidence(self.page, self.reading)
+        return self.reading, self._evidence
 
     @property
     def shipped_genre(self) -> str:
@@ -73,8 +73,7 @@ class Capture:
         return self._scrubbed((self.given.text or "")[:_FULL_SIZE]).strip()
 
     def label(self, *, subject: bool = True, genre: bool = True) -> Label:
-        reading, evidence = self.read()
-        return self._library.grove.label(self.page, reading, evidence=evidence, subject=subject, genre=genre)
+        return self._library.grove.label(self.page, self.reading, evidence=self._evidence, subject=subject, genre=genre)
 
     def columns(self, label: Label) -> Json:
         """The row that this capture makes on its own."""
