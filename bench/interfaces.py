@@ -63,6 +63,8 @@ def time_commands(folder: Path, links: list[Row], page: Row) -> dict[str, float]
     """The first of these fills the profile."""
     lines, saved, backup = write_lines(folder / "links.jsonl", links), folder / "page.html", folder / "backup"
     saved.write_text(page["html"], "utf-8", "replace")
+    halves = [{**link, "genre": "first" if 2 * n < len(links) else "second"} for n, link in enumerate(links)]
+    labelled = write_lines(folder / "labelled.jsonl", halves)
     commands: dict[str, tuple[object, ...]] = {
         "add --jsonl": ("add", "--jsonl", lines),
         "classify --jsonl": ("classify", "--jsonl", lines, "--jobs", 1),
@@ -70,6 +72,8 @@ def time_commands(folder: Path, links: list[Row], page: Row) -> dict[str, float]
         "export --format html": ("export", "--format", "html", "--output", folder / "out.html"),
         "import": ("import", folder / "out.html"),
         "organise": ("organise", folder / "out.html", "--afresh", "--output", folder / "sorted.html"),
+        "train": ("train", labelled, "--output", folder / "model"),
+        "evaluate": ("evaluate", labelled, "--method", "tfidf+svm", "--folds", 2, "--group-by", "page"),
         "backup": ("backup", backup),
         "restore": ("restore", backup),
     }
@@ -86,7 +90,10 @@ def time_routes(daemon: Daemon, links: list[Row], pages: list[Row]) -> dict[str,
     fresh = ({**pages[n % len(pages)], "url": f"{pages[n % len(pages)]['url']}/{n}"} for n in count())
     urls, rule = [link["url"] for link in links[:100]], {"name": "News", "query": "genre:news", "action": "view"}
     huge = json.dumps(long_page(13 * 10**6)).encode()
-    ids, filters, made = count(3), count(2), count()
+    ids, made = count(3), count()
+    marks = [{**link, "id": str(n)} for n, link in enumerate(links)]
+    folders = [{"kind": "folder", "id": f"f{n}", "title": f"F{n}", "children": marks[n::4]} for n in (1, 2, 3)]
+    tree = {"tree": {"kind": "folder", "id": "root", "children": [*folders, *marks[::4]]}, "id": "1"}
     calls: dict[str, Callable[[], Any]] = {
         "POST /v1/hello": lambda: {"nonce": "0" * 32},
         "POST /v1/classify": lambda: next(fresh),
@@ -99,11 +106,15 @@ def time_routes(daemon: Daemon, links: list[Row], pages: list[Row]) -> dict[str,
         "POST /v1/search": lambda: {"query": "python data"},
         "POST /v1/filters/preview": lambda: rule,
         "POST /v1/filters": lambda: rule,
-        "PATCH /v1/filters/1": lambda: {"name": f"Filter {next(filters)}"},
+        "PATCH /v1/filters/1": lambda: {"name": f"Filter {next(made)}"},
         "PATCH /v1/settings": lambda: {"paused": False},
         "POST /v1/categories": lambda: {"path": [f"Shelf {next(made)}"]},
         "POST /v1/corrections": lambda: {"ids": [next(ids)], "subject": ["Mine"]},
+        "PATCH /v1/categories/1": lambda: {"name": f"Name {next(made)}"},
+        "POST /v1/genres": lambda: {"name": f"kind {next(made)}", "ids": [next(ids)]},
         "POST /v1/undo": dict,
+        "POST /v1/bookmarks/marks": lambda: {"urls": [link["url"] for link in links]},
+        **{f"POST /v1/bookmarks/{job}": lambda: tree for job in ("plan", "suggest", "moved", "import", "html")},
         "POST /v1/history/remove": lambda: {"urls": urls},
         "POST /v1/forget": lambda: {"ids": [next(ids)]},
     }

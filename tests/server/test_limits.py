@@ -5,13 +5,14 @@ import json
 import socket
 import sys
 import zlib
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 import msgpack
 import psutil
 import pytest
 
 from pagegrove.library.decoding import MAX_BYTES
+from pagegrove.server.daemon import THREADS_IN_A_LANE
 from tests.daemon import Daemon
 from tests.pages import RECIPE, article, long_page
 
@@ -110,10 +111,11 @@ def test_lone_surrogates_become_replacement_characters_in_both_formats(capped):
 
 def test_huge_pages_do_not_hold_up_an_ordinary_one(capped):
     huge = json.dumps(long_page(13 * 10**6)).encode()
-    with ThreadPoolExecutor(12) as pool:
-        waiting = [pool.submit(capped.request, "POST", "/v1/classify", huge) for _ in range(12)]
+    with ThreadPoolExecutor(24) as pool:
+        waiting = [pool.submit(capped.request, "POST", "/v1/classify", huge) for _ in range(24)]
+        wait(waiting, return_when=FIRST_COMPLETED)
         capped.post("/v1/pages", article(1))
-        assert not all(request.done() for request in waiting)
+        assert sum(not request.done() for request in waiting) > THREADS_IN_A_LANE
     assert {request.result().status for request in waiting} == {200}
 
 

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -29,12 +30,13 @@ MAX_PUBLIC_BYTES = 4 * 2**10
 # Bodies above this go the way of slow jobs, so that a few huge pages cannot take every thread from ordinary ones.
 HEAVY_BYTES = 2 * 2**20
 THREADS_IN_A_LANE = 3
+# A visit gives up the interpreter lock at each SQLite call, and beside a long job waits this long to get it back.
+SWITCH_SECONDS = 0.0005
 SHUTDOWN_SECONDS = 10
 
 
 class Daemon:
     def __init__(self, library: Library, running: Running) -> None:
-        share_one_heap()
         self._library = library
         self._clients = Clients(library.home)
         self._version = running.version
@@ -45,6 +47,8 @@ class Daemon:
 
     async def serve(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         """Answer until told to stop, and then finish the requests that have begun."""
+        share_one_heap()
+        sys.setswitchinterval(SWITCH_SECONDS)
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             with suppress(NotImplementedError):  # Windows, where Ctrl+C cancels this task instead
