@@ -37,7 +37,8 @@ class Capture:
         self.given = given
         self.address = tidy(given.url or "")
         self._page: Page | None = None
-        self._reading, self._evidence = findings or (None, None)
+        self._reading = findings[0] if findings else None
+        self._evidence = findings[1] if findings else None
 
     # Not `cached_property`, which up to Python 3.11 would let only one thread at a time read a page.
     @property
