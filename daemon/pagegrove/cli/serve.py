@@ -27,17 +27,19 @@ def command(port: int, model: Path | None, quiet: bool) -> None:
 
         start_logging()
         library.warm()
+        clients = open_clients()
+        code = None if clients.browsers() or quiet else clients.code()
 
         def greet() -> None:
             click.echo(f"Pagegrove {running.version} is listening on http://{HOST}:{running.port}")
             if quiet:
                 return
             click.echo(f"Your pages are kept in {library.home}")
-            if not open_clients().browsers():
+            if code:
                 click.echo("\nNo browser is paired yet. ", nl=False)
                 echo_loading_steps()
                 click.echo()
-                echo_code(open_clients().code(), running.port)
+                echo_code(code, running.port)
             click.echo("\nCtrl+C stops the daemon. `pagegrove service install` starts it at every login.")
 
         asyncio.run(Daemon(library, running).serve(listener, greet))
