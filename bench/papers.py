@@ -1,6 +1,6 @@
 """Our figures beside those of Choi and Yao's survey and of Choi and Peng, and on the genre and link corpora.
 
-DATA is the folder that holds train/. The whole run takes about five minutes.
+DATA is the folder that holds train/. The whole run takes about seven CPU minutes.
 """
 
 import time

@@ -11,7 +11,7 @@ import click
 from pagegrove.cli.terminal import echo_table
 from pagegrove.library.inputs import read_json_lines
 from pagegrove.library.training.corpus import Corpus
-from pagegrove.library.training.evaluation import Plan, evaluate, fixed_split
+from pagegrove.library.training.evaluation import Plan, cross_validation, evaluate, fixed_split
 from pagegrove.library.training.examples import Example, ExampleReader
 
 
@@ -35,6 +35,13 @@ def published_split(examples: Sequence[Example]) -> tuple[Corpus, Plan]:
     train, test = ([example for example in examples if example.source == split] for split in ("train", "test"))
     corpus = Corpus(train + test, "subject")
     return corpus, fixed_split(corpus, len(train))
+
+
+def webkb(corpora: Corpora) -> tuple[Corpus, Plan]:
+    """The pages filed under "misc" are a different mix of kinds, without links, and are only ever trained on."""
+    corpus = Corpus(corpora.examples("webkb", "genre", "university"), "genre")
+    splits = [split for split in cross_validation(corpus, 5).splits if corpus.examples[split[1][0]].group != "misc"]
+    return corpus, Plan(f"each of {len(splits)} universities held out", splits)
 
 
 def accuracy(corpus: Corpus, method: str, plan: Plan) -> float:

@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from bench.survey.corpora import Corpora, accuracy, published_split, show
+from bench.survey.corpora import Corpora, accuracy, published_split, show, webkb
 from pagegrove.library.training.corpus import Corpus
 from pagegrove.library.training.evaluation import Plan, cross_validation
 
@@ -21,7 +21,7 @@ def run(corpora: Corpora) -> None:
         subsets = [subset for size in (3, 2, 1) for subset in combinations(GROUPS, size)]
         worth = {frozenset(s): accuracy(corpus, "+".join([*s, "discriminant"]), plan) for s in subsets}
         worth[frozenset()] = commonest = float(corpus.labels.marks[plan.tested].mean(axis=0).max())
-        alone = [f"{worth[frozenset([group])]:.3f} ({share:.0%})" for group, share in shares(worth).items()]
+        alone = [f"{worth[frozenset([group])]:.3f} ({round(100 * share)}%)" for group, share in shares(worth).items()]
         groups.append([name, commonest, *alone, worth[frozenset(GROUPS)]])
     show("Accuracy", ["", *METHODS, ""], methods)
     title = "Each genre feature group alone, by linear discriminant (and its share of what the three gain together)"
@@ -43,7 +43,8 @@ def shares(worth: Mapping[frozenset[str], float]) -> dict[str, float]:
 
 
 def _corpora(corpora: Corpora) -> Iterator[tuple[str, Corpus, Plan]]:
-    for name, group_by in (("santini7", "page"), ("ki04", "page"), ("webkb", "university")):
-        corpus = Corpus(corpora.examples(name, "genre", group_by), "genre")
-        yield name, corpus, cross_validation(corpus, FOLDS, group_by)
+    for name in ("santini7", "ki04"):
+        corpus = Corpus(corpora.examples(name, "genre"), "genre")
+        yield name, corpus, cross_validation(corpus, FOLDS, "page")
+    yield "webkb", *webkb(corpora)
     yield "newsgroups20", *published_split(corpora.examples("newsgroups20"))

@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from bench.survey.corpora import Corpora, show
+from bench.survey.corpora import Corpora, show, webkb
 from pagegrove.learn.arrays import Table
 from pagegrove.learn.committee import train
 from pagegrove.learn.fitted.neighbours import link_matrix
 from pagegrove.learn.measures import Tally
 from pagegrove.learn.method import parse_method
 from pagegrove.library.training.corpus import Corpus
-from pagegrove.library.training.evaluation import cross_validation
 from pagegrove.page import read_page
 
 EXTRAS = (
@@ -24,23 +23,19 @@ EXTRAS = (
     "+neighbours-similarity",
     "+anchors+neighbours-bayes:0.2",
 )
-# The pages of all the other universities, which have no links between them, are only ever trained on.
-NEVER_TESTED = "misc"
 
 
 def run(corpora: Corpora) -> None:
-    examples = corpora.examples("webkb", "genre", "university")
-    whole = Corpus(examples, "genre")
-    thin = Corpus([replace(example, page=read_page(url=example.page.url)) for example in examples], "genre")
-    splits = [split for split in cross_validation(whole, 5).splits if examples[split[1][0]].group != NEVER_TESTED]
-    truth = whole.labels.marks[np.concatenate([test for _, test in splits])]
+    whole, plan = webkb(corpora)
+    thin = Corpus([replace(example, page=read_page(url=example.page.url)) for example in whole.examples], "genre")
+    truth = whole.labels.marks[plan.tested]
     rows = []
     for extra in EXTRAS:
         method = parse_method(f"words+svm{extra}")
         table = whole.table(method)
         thin_table = Table({**table.blocks, **thin.table(parse_method("words")).blocks})
         for_whole, for_thin = [], []
-        for rest, test in splits:
+        for rest, test in plan.splits:
             full, bare = (train(method, t[rest], whole.labels[rest], whole.groups[rest]) for t in (table, thin_table))
             guesses = full.judge(table[test]).chosen
             chances = structs.replace(bare, neighbourhood=None).judge(thin_table[test]).probabilities
@@ -53,4 +48,4 @@ def run(corpora: Corpora) -> None:
         tallies = [Tally.of(truth, np.vstack(chosen)) for chosen in (for_whole, for_thin)]
         rows.append([method.text, *(t.means(0.5)["f"] for tally in tallies for t in (tally.pooled(), tally))])
     header = ["method", "whole: accuracy", "macro F1", "address only: accuracy", "macro F1"]
-    show(f"WebKB, {len(truth):,} pages of {len(splits)} universities", header, rows)
+    show(f"WebKB, {len(truth):,} pages, {plan.description}", header, rows)

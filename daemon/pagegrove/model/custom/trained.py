@@ -87,7 +87,7 @@ class TrainedModel(Model):
     def _telling_words(self, kind: str, page: Page) -> list[str]:
         """Those without which the answer is least likely, which can be asked of any method."""
         found = page_words(page)
-        words = [*dict.fromkeys(found.written(at) for at in np.flatnonzero(found.is_content))][:WORDS_TRIED]
+        words = [*dict.fromkeys(found.written(at) for at in np.flatnonzero(found.is_content).tolist())][:WORDS_TRIED]
         verdicts = self._judge(kind, [page, *(_without(word, page) for word in words)])
         whole, *without = verdicts.probabilities[:, verdicts.margins[0].argmax()]
         return [word for left, word in sorted(zip(without, words, strict=True)) if left < whole][:MOST_REASONS]
