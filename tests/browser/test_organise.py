@@ -9,13 +9,18 @@ from tests.browser.bookmarks import await_saved, create, move, parent_of, top, t
 from tests.browser.browser import Browser
 from tests.browser.tab import until
 
-PAGE = "organise/organise.html"
 RUN = "(await chrome.storage.local.get('organiseRun')).organiseRun"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
+def opened(browser):
+    page = browser.open("organise/organise.html")
+    page.see("Nothing moves until you say so", "#count")
+    return page
+
+
 def planned(browser, mode="keep"):
-    page = browser.open(PAGE)
+    page = opened(browser)
     page.click(f"input[value={mode}]")
     page.click("#plan")
     page.see(selector="#apply")
@@ -140,7 +145,7 @@ def test_2000_bookmarks_survive_a_cancel_a_crash_and_an_undo(browser):
     )
     browser.kill()
     browser.start()
-    page = browser.open(PAGE)
+    page = opened(browser)
     await_end(page, "apply")
     page.see(f"Moved {stopped['total']:,} bookmarks")
     after = tree(browser)
@@ -159,7 +164,7 @@ def test_2000_bookmarks_survive_a_cancel_a_crash_and_an_undo(browser):
 def test_the_tick_box_asks_the_daemon_which_refuses_this_machine(browser):
     with Site() as site:
         create(browser, Entry(title="Router", url=site.url("/admin")))
-        page = browser.open(PAGE)
+        page = opened(browser)
         page.click("#plan")
         page.see(selector="#apply")
         assert "not requested" not in page.text()
