@@ -8,6 +8,7 @@ import click
 from pagegrove import archive
 from pagegrove.features.embedding import TABLE_FILE
 from pagegrove.features.lexicon import LEXICON_FILE, lexicon
+from pagegrove.model.evidence import View
 from pagegrove.model.subjects import Taxonomy
 from pagegrove.tables import read_table
 from training import classifiers, embedding, examples, lessons, vocabulary
@@ -15,6 +16,7 @@ from training.genres import fit_genre_reader
 from training.lexicon import build as build_lexicon
 from training.report import report
 from training.subjects import fit_subject_reader
+from training.variations import variations
 from training.workshop import Workshop
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -36,7 +38,9 @@ def main(data: Path, taxonomy_folder: Path, tables: bool, cache: Path) -> None:
     rows, views = zip(*examples.whole_pages(workshop), strict=True)
     pages, titles = list(map(list, zip(*views, strict=True))), list(examples.invented_titles())
     genre_reader = fit_genre_reader(list(examples.genre_texts(workshop)), genres)
-    genre_classifier, genre_scores = classifiers.fit_genres(pages, titles, genres, genre_reader)
+    others = variations(workshop)
+    others[View.TITLE] += titles
+    genre_classifier, genre_scores = classifiers.fit_genres(pages, others, genres, genre_reader)
     subject_reader = fit_subject_reader([*examples.subject_texts(workshop), *examples.subject_keywords()], taxonomy)
     subject_classifier, subject_scores = classifiers.fit_subjects(pages, titles, taxonomy, subject_reader, genre_scores)
     classifiers.ship(genre_classifier, subject_classifier)

@@ -1,7 +1,7 @@
 """Fits both classifiers, in the order in which one needs the other."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from pagegrove import archive
@@ -18,11 +18,13 @@ from training.subjects import fit_subject_expert, fit_subject_stack
 
 
 def fit_genres(
-    pages: Sequence[list[Example]], titles: list[Example], genres: list[str], reader: Expert
+    pages: Sequence[list[Example]], others: Mapping[View, list[Example]], genres: list[str], reader: Expert
 ) -> tuple[GenreClassifier, list[Floats]]:
-    """`pages` has the saved pages in each view; `titles` are further examples for the title view."""
-    fitted = [fit_genre_head(pages[view] + titles * (view == View.TITLE), genres, reader, view) for view in View]
-    return GenreClassifier([head for head, _ in fitted], reader), [held_out for _, held_out in fitted]
+    """`pages` has the saved pages in each view. Their held-out probabilities are returned too."""
+    heads, held_out = zip(
+        *(fit_genre_head(pages[view] + others[view], genres, reader, view) for view in View), strict=True
+    )
+    return GenreClassifier(list(heads), reader), [scores[: len(pages[0])] for scores in held_out]
 
 
 def fit_subjects(

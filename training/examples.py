@@ -29,6 +29,7 @@ ROWS_A_LABEL = {
     "wiki_links": 120,
     "dmoz_urls": 1500,
 }
+SPARE_EVERY = 6
 
 
 class Example(NamedTuple):
@@ -57,21 +58,34 @@ class Snippet(NamedTuple):
 def whole_pages(workshop: Workshop) -> Iterator[tuple[Row, list[Example]]]:
     """Each saved page in every `View`: with its HTML, as text, and as a bookmark."""
     for row in workshop.rows("pages"):
-        url = row.get("url", "")
-        page = read_page(url=url, html=row["html"])
-        title = row.get("title", page.title)
-        views = [page, read_page(url=url, title=title, text=page.text), read_page(url=url, title=title)]
+        examples = [
+            Example(gather(view), "pages", row["site"], row["genres"], row["subjects"]) for view in views_of(row)
+        ]
         del row["html"]
-        yield row, [Example(gather(view), "pages", row["site"], row["genres"], row["subjects"]) for view in views]
+        yield row, examples
 
 
-def genre_texts(workshop: Workshop) -> Iterator[Example]:
+def views_of(row: Row) -> list[Page]:
+    url = row.get("url", "")
+    page = read_page(url=url, html=row["html"])
+    title = row.get("title") or page.title
+    return [page, read_page(url=url, title=title, text=page.text), read_page(url=url, title=title)]
+
+
+def labelled_texts(workshop: Workshop, *, spare: bool) -> Iterator[tuple[str, Row, list[str]]]:
+    """The corpus, row and genres of either the texts that the genre reader learns from, or those spared from it."""
     table = read_table(KNOWLEDGE / "genre-labels.tsv")
     genres = {(source, label): listed.split("|") for source, label, listed in table}
     for source in dict.fromkeys(source for source, _ in genres):
-        for row in workshop.rows(source):
-            if found := genres.get((source, row.get("format") or row["label"])):
-                yield Example(gather(_page(row)), source, site_of(row.get("url", "")), genres=found)
+        for number, row in enumerate(workshop.rows(source)):
+            found = genres.get((source, row.get("format") or row["label"]))
+            if found and spare == (number % SPARE_EVERY == 0) and row["text"].strip():
+                yield source, row, found
+
+
+def genre_texts(workshop: Workshop) -> Iterator[Example]:
+    for source, row, genres in labelled_texts(workshop, spare=False):
+        yield Example(gather(page_of(row)), source, site_of(row.get("url", "")), genres)
 
 
 def invented_titles() -> Iterator[Example]:
@@ -91,7 +105,7 @@ def subject_texts(workshop: Workshop) -> Iterator[Snippet]:
                 label = label.rpartition("/")[0]
             taken[label] += 1
             if label and taken[label] <= most:
-                yield Snippet.of(_page(row), source, subjects[source, label])
+                yield Snippet.of(page_of(row), source, subjects[source, label])
 
 
 def subject_keywords() -> Iterator[Snippet]:
@@ -107,5 +121,5 @@ def subject_keywords() -> Iterator[Snippet]:
                 yield Snippet.of(read_page(title=keyword, text=text), "keywords", [subject])
 
 
-def _page(row: Row) -> Page:
+def page_of(row: Row) -> Page:
     return read_page(url=row.get("url", ""), title=row.get("title", ""), text=row.get("text", ""))

@@ -23,6 +23,8 @@ SHARES = {
 TITLE_SHARES = SHARES | {"title": 2.0, "address_words": 1.5, "address": 1.0, "head": 1.5, "traits": 1.5}
 MOST_MARKS = {View.HTML: 70_000, View.TEXT: 25_000, View.TITLE: 10_000}
 READ_GROUPS = [GROUPS.index(group) for group in ("title", "address_words", "summary", "text", "address")]
+SOURCE_WEIGHTS = {"pages": 1.0, "invented": 1.0, "bare": 0.08}
+TEXT_WEIGHT = 0.05
 SECOND_GENRE = 0.6
 FEWEST_USES = 12
 TRAIT_AXES = 38
@@ -77,7 +79,10 @@ def fit_genre_head(
         ],
         [traits.shape[1], *[evidence[0].parts.shape[1]] * len(PARTS), len(genres)],
     )
-    targets, folds, weights = accepted_genres(examples, genres, SECOND_GENRE), folds_of(sites), site_weights(sites)
+    targets, folds = accepted_genres(examples, genres, SECOND_GENRE), folds_of(sites)
+    # Variations share their original's site, and so its fold, but take nothing from its weight.
+    weights = site_weights([e.site and f"{e.source} {e.site}" for e in examples])
+    weights *= np.array([SOURCE_WEIGHTS.get(example.source, TEXT_WEIGHT) for example in examples], np.float32)
     # Least squares shrinks a thin genre's scores towards nothing unless its examples count for more.
     sizes = (weights @ targets)[targets.argmax(1)]
     expert, own = fit_ridge(
@@ -87,7 +92,7 @@ def fit_genre_head(
         targets,
         penalties=2 / weights * np.sqrt(sizes / sizes.mean()),
         folds=folds,
-        kept=12,
+        kept=9,
     )
     read = [reader.scores(reader_inputs(found), found.marks) for found in evidence]
     opinions, context = map(np.array, zip(*map(stack_inputs, own, read, hints, traits), strict=True))

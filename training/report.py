@@ -35,7 +35,7 @@ def report(
 
 
 def _plot(panels: dict[str, list[tuple[str, str]]]) -> None:
-    figure = Figure(figsize=(13, 6.5), layout="constrained")
+    figure = Figure(figsize=(13, 6.9), layout="constrained")
     for axes, (title, pairs) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
         labels, counts = sorted({label for pair in pairs for label in pair}), Counter(pairs)
         shares = np.array([[counts[truth, guess] for guess in labels] for truth in labels], float)

@@ -26,15 +26,15 @@ def vocabulary_of(
     ids, counts = np.unique(pairs >> 24, return_counts=True)
     kept = np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts >= fewest_sites))])
     rarities = np.log((2 + site_numbers.max()) / counts[kept]) ** RARITY_POWER
-    ids, rarities = ids[kept].astype(np.uint32), rarities.astype(np.float16)
+    chosen, rarities = ids[kept].astype(np.uint32), rarities.astype(np.float16)
 
     # A huge floor leaves the values unscaled, which gives each group's usual length.
     huge = 1e12
-    sample = matrix(Vocabulary(ids, rarities, np.full(groups, huge, np.float32)), bags[:: 1 + len(bags) // 2000])
-    group_of = ids.astype(np.int64) * groups >> 32
+    sample = matrix(Vocabulary(chosen, rarities, np.full(groups, huge, np.float32)), bags[:: 1 + len(bags) // 2000])
+    group_of = ids[kept] * groups >> 32
     squares = huge * (sample.power(2) @ np.eye(groups, dtype=np.float32)[group_of])
     floors = [FLOOR_SHARE * np.median(column[column > 0]) if column.any() else 1 for column in squares.T]
-    return Vocabulary(ids, rarities, np.array(floors, np.float32))
+    return Vocabulary(chosen, rarities, np.array(floors, np.float32))
 
 
 def matrix(vocabulary: Vocabulary, bags: Sequence[Bag]) -> csr_array:

@@ -73,7 +73,10 @@ def fit_subject_expert(examples: Sequence[Example], taxonomy: Taxonomy) -> tuple
     return fit_ridge(
         vocabulary,
         (matrix(vocabulary, bags), parts.reshape(len(parts), -1)),
-        (np.ones(len(vocabulary.ids), np.float32), np.sqrt(np.repeat(np.float32(PART_SHARES), parts.shape[2]))),
+        (
+            np.ones(len(vocabulary.ids), np.float32),
+            np.sqrt(np.repeat(np.array(PART_SHARES, np.float32), parts.shape[2])),
+        ),
         targets / targets.sum(1, keepdims=True),
         penalties=0.4 / site_weights(sites),
         folds=folds_of(sites),

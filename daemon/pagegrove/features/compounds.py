@@ -7,7 +7,7 @@ from pagegrove.features.lexicon import lexicon
 from pagegrove.features.tokens import hash_spans
 
 SHORTEST = 6
-LONGEST = 32
+LONGEST = 26
 
 _SHORTEST_PART = 3
 _SHORTEST_STEM = 5

@@ -36,7 +36,7 @@ _LEVELS = 16
 _MIDDLE = (_LEVELS - 1) / 2
 _STEP = 0.335
 """The spacing, in standard deviations, at which sixteen even levels lose least of a normal distribution."""
-_MOST_UNKNOWN_WORDS = 120
+_MOST_UNKNOWN_WORDS = 60
 _REPEAT_POWER = 0.75
 
 

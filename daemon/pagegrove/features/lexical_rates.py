@@ -44,7 +44,7 @@ def keyword_trait(place: str, genre: str) -> str:
 def _whole_phrases(listed: str) -> NDArray[np.uint32]:
     found = read_words({Region.BODY: listed.replace(",", "\n")})
     starts, lengths, ids = found.wording
-    return ids[found.is_break[starts - 1] & found.is_break[starts + lengths]]
+    return ids.compress(found.is_break[starts - 1] & found.is_break[starts + lengths])
 
 
 @cache

@@ -38,7 +38,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _SLUG = re.compile(r"a(?:[-_+]+[a0]+){2,}")
 _PARAMETER = re.compile(r"(?:^|&)(\w+)=")
 _FIRST_STEP = re.compile(r"/([a-z]{1,12})[/.?]")
-_MOST_LINKS = 60
+_MOST_LINKS = 30
 
 
 def marks(page: Page) -> NDArray[np.uint32]:
@@ -60,14 +60,14 @@ def _unsorted(page: Page, names: Mapping[str, Collection[bytes]]) -> NDArray[np.
     name_groups = np.fromiter(map(GROUPS.index, names), np.uint32).repeat(list(map(len, names.values())))
     groups = np.concatenate([_REGION_GROUPS[page_words(page).regions[starts]], name_groups])
     hashes = np.concatenate([word_hashes, np.fromiter(map(crc32, chain(*names.values())), np.uint32)])
-    return hashes >> np.uint32(GROUP_BITS) | groups << np.uint32(32 - GROUP_BITS)
+    return np.asarray(hashes >> np.uint32(GROUP_BITS) | groups << np.uint32(32 - GROUP_BITS))
 
 
 def _word_marks(page: Page) -> Phrases:
     """Words and pairs of words as written, function words included: "how to" and "said" tell a genre."""
-    wording = page_words(page).wording
-    end = wording.lengths.searchsorted(2, "right")
-    return Phrases(*(column[:end] for column in wording))
+    starts, lengths, ids = page_words(page).wording
+    end = lengths.searchsorted(2, "right")
+    return Phrases(starts[:end], lengths[:end], ids[:end])
 
 
 def _name_marks(page: Page) -> Iterator[tuple[str, Collection[bytes]]]:

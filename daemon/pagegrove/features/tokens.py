@@ -76,7 +76,7 @@ def _hash_spans(codes: NDArray[np.uint32], starts: NDArray[np.intp], ends: NDArr
     """A polynomial hash: the difference of two running sums, shifted back to the span's start."""
     powers, inverses = _powers(len(codes).bit_length())
     sums = (codes * powers[: len(codes)]).cumsum()
-    return ((sums[ends] - sums[starts]) * inverses[starts] >> np.uint64(32)).astype(np.uint32)
+    return np.asarray((sums[ends] - sums[starts]) * inverses[starts] >> np.uint64(32), np.uint32)
 
 
 @cache

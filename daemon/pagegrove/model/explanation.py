@@ -70,7 +70,7 @@ def _subject_phrases(subjects: SubjectClassifier, page: Page, evidence: Evidence
     leaves = np.flatnonzero(subjects.taxonomy.covered(["/".join(path)]))
     reader, names = subjects.reader, term_names(page)
     places, values = reader.vocabulary.encode(*evidence.terms)
-    votes = np.max([reader.sparse.votes(places, values, leaf) for leaf in leaves], axis=0)
+    votes = np.max([reader.sparse.votes(places, values, leaf) for leaf in leaves.tolist()], axis=0)
     weights = {names[term]: vote for term, vote in zip(reader.vocabulary.ids[places].tolist(), votes, strict=True)}
     found = page_words(page)
     rows, counts = weighted_rows(found)

@@ -56,7 +56,8 @@ class GenreInputs:
             hints[0, self.genres.index(genre)] = 1 / rank
         for declared in _genres_of_types().keys() & evidence.traits.keys():
             hints[1, self.genres.index(_genres_of_types()[declared])] = 1
-        hints[2:].flat = np.log1p(np.fromiter(map(evidence.traits.__getitem__, self._keyword_traits), np.float32))
+        keywords = np.fromiter(map(evidence.traits.__getitem__, self._keyword_traits), np.float32)
+        hints[2:] = np.log1p(keywords).reshape(2, -1)
         return hints
 
 

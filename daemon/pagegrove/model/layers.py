@@ -26,7 +26,8 @@ class Vocabulary:
         if counts is not None:
             values *= np.sqrt(counts[known])
         if len(self.floors) == 1:
-            return places, values / np.sqrt(values @ values + self.floors)
+            values /= np.sqrt(values @ values + self.floors)
+            return places, values
         groups = ids[known].astype(np.int64) * len(self.floors) >> 32
         lengths = np.sqrt(np.bincount(groups, values * values, len(self.floors)) + self.floors)
         return places, (values / lengths[groups]).astype(np.float32)
@@ -85,7 +86,7 @@ def softmax(scores: Floats) -> Floats:
 
 def log_softmax(scores: Floats, floor: float = 1e-4) -> Floats:
     """Bounded below, so that no one expert can veto a label."""
-    return np.log(softmax(scores) + np.float32(floor))
+    return np.asarray(np.log(softmax(scores) + np.float32(floor)))
 
 
 @dataclass(frozen=True)

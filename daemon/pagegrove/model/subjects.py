@@ -14,7 +14,7 @@ from pagegrove.model.reading import Guess
 _SURE_CHILD = 0.3
 """The share of its parent's probability that a child needs. Below it the answer stops at the parent."""
 _LEAST_CONFIDENCE = 0.12
-_SURE_OF_NONE = 0.5
+_SURE_OF_NONE = 0.45
 _FEW_VOTES = np.float32(0.03)
 
 

@@ -1,6 +1,7 @@
 """The parts of an address that say something about the page."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
@@ -21,6 +22,7 @@ class Address(NamedTuple):
     query: str
 
 
+@lru_cache(maxsize=4)
 def split_address(url: str) -> Address:
     match = _PARTS.match(url[:_LONGEST].strip())
     host, path, query = match.groups() if match else ("", "", "")

@@ -67,11 +67,12 @@ class Furniture:
             _take_banner_around(button)
 
     def take_overlays(self) -> int:
-        """Cut out what is hidden or floats above the page, and return the length of the text that is left."""
+        """Cut out what is hidden or floats above the page, and return the length of the page's text with it."""
         length = text_length(self._body)
         # Wrappers are named after what they sit beside ("has-sidebar"), and some apps are one big dialog.
         self._largest = _LARGEST_SHARE * length
-        return length - sum(map(text_length, self._take([*self._blocks["overlay"], *self._body.select(_HIDDEN)])))
+        self._take([*self._blocks["overlay"], *self._body.select(_HIDDEN)])
+        return length
 
     def take(self, kind: str) -> list[Element]:
         """Cut out the blocks of one kind in `data/names.toml`, and return them."""

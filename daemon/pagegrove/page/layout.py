@@ -9,13 +9,13 @@ from turbohtml import Axis, Element
 from pagegrove.page.furniture import text_length
 from pagegrove.page.names import words_of_all
 
-MOST_ELEMENTS = 1000
+MOST_ELEMENTS = 600
 _COUNTED_TAGS = """a article blockquote button code dl em form h1 h2 h3 h4 hr iframe img label li ol p pre section
 select strong sup table td time tr ul video audio canvas figure details br math textarea""".split()  # noqa: SIM905
 _ITEM_TAGS = frozenset({"div", "li", "article", "tr", "section", "a", "dl", "table", "details"})
 _LISTS = ("ul", "ol", "tbody")
 _FEWEST_REPEATS = 3
-_MOST_GROUPS = 40
+_MOST_GROUPS = 25
 _GROUPS_MEASURED = 6
 _ITEMS_MEASURED = 3
 _SHORTEST_PARAGRAPH = 60
@@ -33,7 +33,7 @@ def measure(content: Element, length: int) -> tuple[dict[str, float], dict[str, 
     items = [example[name] for name in repeated]
     items += [
         item
-        for holder in islice(content.iter_elements(_LISTS), 20)
+        for holder in islice(content.iter_elements(_LISTS), 10)
         for item in islice(holder.iter_elements(_ITEM_TAGS), 1)
     ]
     counts |= _repeated_blocks([*items, *islice(content.iter_elements("article"), 3)], length)
@@ -71,7 +71,7 @@ def _repeated_blocks(items: Sequence[Element], length: int) -> dict[str, float]:
 def _paragraphs(content: Element, length: int) -> dict[str, float]:
     """An article keeps its paragraphs under one parent; a thread or a home page scatters them."""
     by_parent: Counter[object] = Counter()
-    for paragraph in islice(content.iter_elements("p"), 120):
+    for paragraph in islice(content.iter_elements("p"), 60):
         if (size := text_length(paragraph)) >= _SHORTEST_PARAGRAPH:
             by_parent[paragraph.parent] += size
     largest = max(by_parent.values(), default=0)

@@ -7,10 +7,11 @@ from pagegrove.page.page import Region
 from pagegrove.page.text import whole_characters
 from pagegrove.page.wordlists import PHRASES
 
-MOST_TEXT = 6000
+MOST_TEXT = 5000
 """Characters of main text that a page keeps."""
 
-_MOST_BODY = 3400
+_MOST_READ = 9000
+_MOST_BODY = 3300
 _MOST_LABELS = 600
 _LONGEST_PART = 400
 _SHORTEST_PARAGRAPH = 70
@@ -21,7 +22,7 @@ _SENTENCE_END = re.compile(r"[.!?。\n]")
 
 def tidy_lines(text: str) -> list[str]:
     """The distinct lines of the start of a text, with their spacing evened out."""
-    lines = whole_characters(text[: 2 * MOST_TEXT]).replace("\xa0", " ").replace("\t", " ").split("\n")
+    lines = whole_characters(text[:_MOST_READ]).replace("\xa0", " ").replace("\t", " ").split("\n")
     distinct = filter(None, dict.fromkeys(map(str.strip, lines)))
     return [" ".join(line.split()) if "  " in line else line for line in distinct]
 

@@ -21,8 +21,9 @@ MOST_HTML = 3_000_000
 MOST_TAGS = 70_000
 """Characters and tags that are parsed. A longer page is classified from its beginning."""
 
+_WORTH_COUNTING = 750_000
 _MOST_LINKS = 1000
-_MOST_CONTENT_LINKS = 120
+_MOST_CONTENT_LINKS = 90
 _MOST_FIELDS = 60
 _EMPTY_SHELL = 200
 _PLENTY = 3000
@@ -58,7 +59,7 @@ def read_page(
 
 def _beginning(html: str) -> str:
     html = html[:MOST_HTML]
-    if len(html) > 5 * MOST_TAGS and html.count("<") > MOST_TAGS:
+    if len(html) > _WORTH_COUNTING and html.count("<") > MOST_TAGS:
         return "<".join(html.split("<", MOST_TAGS)[:-1])
     return html
 
@@ -89,7 +90,7 @@ def _read_html(html: str) -> Page:
 
     counts, names = layout.measure(content, 1 + length)
     fields = content.select('input:not([type="hidden"])')[:_MOST_FIELDS]
-    content_links, headings = _links(content, _MOST_CONTENT_LINKS), _texts(content, ("h2", "h3"), 30)
+    content_links, headings = _links(content, _MOST_CONTENT_LINKS), _texts(content, ("h2", "h3"), 20)
     labels = _texts(content, ("button", "label"), 20)
     labels += [one_line(field.attr("placeholder") or "") for field in fields]
     strong, emphasis = _texts(content, ("strong", "b"), 10), _texts(content, ("em", "i"), 10)
@@ -110,7 +111,7 @@ def _read_html(html: str) -> Page:
     counts |= {
         "page_characters": page_length,
         "content_share": counts["characters"] / (1 + page_length),
-        "words": sum(line.count(" ") + 1 for line in lines),
+        "words": text.count(" ") + text.count("\n"),
         "lines": len(lines),
         "password_fields": passwords,
         "fields": len(fields),

@@ -1,0 +1,72 @@
+"""Examples against two habits of the saved pages: only errors and logins lack an address, or have plain markup."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from html import escape
+from itertools import islice
+
+from pagegrove.model.evidence import View, gather
+from pagegrove.page import Page, Region, read_page
+from pagegrove.page.address import site_of
+from training.examples import Example, labelled_texts, page_of, views_of
+from training.workshop import Workshop
+
+EVERY = 4
+TEXTS_A_LABEL = {"weborganizer": 45, "multicore": 12, "ki04": 10, "santini7": 20}
+MORE_OF = {"faq": 2}
+MOST_ALTERNATIVES = 2
+LONGEST_HEADING = 90
+OLD_PAGES = {"student": "profile", "faculty": "profile", "project": "landing", "department": "landing"}
+OLD_PAGES_A_LABEL = 20
+
+
+def variations(workshop: Workshop) -> dict[View, list[Example]]:
+    found: dict[View, list[Example]] = {view: [] for view in View}
+    for example in (*_bare_pages(workshop), *_plain_pages(workshop), *_old_pages(workshop)):
+        found[example.evidence.view].append(example)
+    return found
+
+
+def _bare_pages(workshop: Workshop) -> Iterator[Example]:
+    """Saved pages as a file would give them, without an address; every other one without its site's dressing too."""
+    for number, row in enumerate(islice(workshop.rows("pages"), 0, None, EVERY)):
+        page, *others = views_of({"html": row["html"], "title": row.get("title", "")})
+        if number % 2:
+            page, others[0] = _undressed(page), read_page(text=page.text)
+        yield from (Example(gather(view), "bare", row["site"], row["genres"]) for view in (page, *others))
+
+
+def _undressed(page: Page) -> Page:
+    regions = {region: text for region, text in page.regions.items() if region not in (Region.META, Region.MENUS)}
+    return replace(page, regions=regions, description="", meta={}, schema_types=frozenset(), names={})
+
+
+def _plain_pages(workshop: Workshop) -> Iterator[Example]:
+    """Texts that the genre reader never sees, as they are and in the simplest markup. They fill the thin genres."""
+    taken = Counter[tuple[str, ...]]()
+    for number, (source, row, genres) in enumerate(labelled_texts(workshop, spare=True)):
+        taken[source, *genres] += 1
+        if len(genres) <= MOST_ALTERNATIVES and taken[source, *genres] <= TEXTS_A_LABEL[source] * MORE_OF.get(
+            genres[0], 1
+        ):
+            lines = [escape(line.strip()) for line in row["text"].strip().split("\n") if line.strip()]
+            title = lines[0] if len(lines[0]) < LONGEST_HEADING else ""
+            html = "".join([f"<title>{title}</title><h1>{title}</h1>", *map(_marked_up, lines[bool(title) :])])
+            site = site_of(row.get("url", "")) or f"{source} {number}"
+            for page in (page_of(row), read_page(url=row.get("url", ""), html=html)):
+                yield Example(gather(page), source, site, genres)
+
+
+def _marked_up(line: str) -> str:
+    is_heading = len(line) < LONGEST_HEADING and line.endswith("?")
+    return f"<h3>{line}</h3>" if is_heading else f"<p>{line}</p>"
+
+
+def _old_pages(workshop: Workshop) -> Iterator[Example]:
+    taken = Counter[str]()
+    for row in workshop.rows("webkb"):
+        taken[row["label"]] += 1
+        if row["label"] in OLD_PAGES and taken[row["label"]] <= OLD_PAGES_A_LABEL:
+            page = read_page(url=row["url"], html=row["html"])
+            yield Example(gather(page), "webkb", site_of(row["url"]), [OLD_PAGES[row["label"]]])
