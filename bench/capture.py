@@ -121,7 +121,8 @@ def report_huge(browser: Browser, tab: Tab) -> None:
         # Laying such a page out takes minutes, and has no bearing on reading it.
         huge = capture(browser, tab, "http://huge.example.org/", f"<body hidden>{html}")
         tasks = f"{len(huge.tasks)} tasks, the longest {max(huge.tasks):.1f} ms, together {sum(huge.tasks):.0f} ms"
-        print(f"{name}: {tasks}; outerHTML {huge.native:.0f} ms")
+        cpu = "" if math.isnan(huge.cpu) else f" ({huge.cpu:.0f} ms of CPU time)"
+        print(f"{name}: {tasks}{cpu}; outerHTML {huge.native:.0f} ms")
 
 
 def main() -> None:
