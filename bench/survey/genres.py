@@ -6,8 +6,9 @@ from itertools import combinations, permutations
 import numpy as np
 
 from bench.survey.corpora import Corpora, accuracy, published_split, show, webkb
+from pagegrove.learn.measures import Tally
 from pagegrove.library.training.corpus import Corpus
-from pagegrove.library.training.evaluation import Plan, cross_validation
+from pagegrove.library.training.evaluation import Plan, cross_validation, evaluate
 
 GROUPS = ("lexical", "presentation", "structural")
 METHODS = ("naive-bayes", "svm", "best")
@@ -18,14 +19,22 @@ def run(corpora: Corpora) -> None:
     methods, groups = [], []
     for name, corpus, plan in _corpora(corpora):
         methods.append([name, *(accuracy(corpus, method, plan) for method in METHODS), plan.description])
-        subsets = [subset for size in (3, 2, 1) for subset in combinations(GROUPS, size)]
-        worth = {frozenset(s): accuracy(corpus, "+".join([*s, "discriminant"]), plan) for s in subsets}
-        worth[frozenset()] = commonest = float(corpus.labels.marks[plan.tested].mean(axis=0).max())
-        alone = [f"{worth[frozenset([group])]:.3f} ({round(100 * share)}%)" for group, share in shares(worth).items()]
-        groups.append([name, commonest, *alone, worth[frozenset(GROUPS)]])
+        groups.append([name, *_contributions(corpus, plan)])
     show("Accuracy", ["", *METHODS, ""], methods)
-    title = "Each genre feature group alone, by linear discriminant (and its share of what the three gain together)"
+    title = "Macro F1 of each genre feature group alone, by linear discriminant (and its share of the three's gain)"
     show(title, ["", "commonest label", *GROUPS, "all three"], groups)
+
+
+def _contributions(corpus: Corpus, plan: Plan) -> list[object]:
+    """In macro F1, because on WebKB the commonest label alone is as accurate as all three groups together."""
+    subsets = [subset for size in (3, 2, 1) for subset in combinations(GROUPS, size)]
+    tallies = {frozenset(s): evaluate(corpus, "+".join([*s, "discriminant"]), plan).tally for s in subsets}
+    truth = corpus.labels.marks[plan.tested]
+    commonest = np.arange(truth.shape[1]) == truth.sum(axis=0).argmax()
+    tallies[frozenset()] = Tally.of(truth, np.broadcast_to(commonest, truth.shape))
+    worth = {subset: tally.means(0.5)["f"] for subset, tally in tallies.items()}
+    alone = [f"{worth[frozenset([group])]:.3f} ({round(100 * share)}%)" for group, share in shares(worth).items()]
+    return [worth[frozenset()], *alone, worth[frozenset(GROUPS)]]
 
 
 def shares(worth: Mapping[frozenset[str], float]) -> dict[str, float]:
