@@ -3,6 +3,7 @@
 python -m bench.correction FOLDER    # with pages.jsonl, and optionally wikipedia.jsonl and awesome_lists.jsonl
 
 Each trial gives one page a label that the model gives no page of its kind, so that all of them start out wrong.
+Unrelated pages are those of another genre, or under another top level of the corpus's own labels.
 """
 
 import random
@@ -10,6 +11,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import click
@@ -42,8 +44,10 @@ SETTINGS = (
 )
 
 
-def trials(library: Library, setting: Setting, corpus: Iterable[Row], count: int) -> Iterator[tuple[float, float]]:
-    """For each correction, the share of later pages that it mends and of other pages whose label it changes."""
+def trials(
+    library: Library, setting: Setting, corpus: Iterable[Row], count: int
+) -> Iterator[tuple[float, float, float]]:
+    """For each correction, the shares that take its label: of later pages, of unrelated ones, and of all others."""
     chance, labeller = random.Random(0), library.grove.labeller
     labelled = [row for row in corpus if "url" in row and setting.label_of(row)]
     kinds: dict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -55,9 +59,9 @@ def trials(library: Library, setting: Setting, corpus: Iterable[Row], count: int
         page = read_page(**page_of(row))
         return labeller.evidence(page, library.model.read(page))
 
-    def follow(pages: list[Evidence]) -> float:
+    def follows(page: Evidence) -> bool:
         with library.profile.read() as db:
-            return sum(labeller.match(db, page, setting.corrected) is not None for page in pages) / len(pages)
+            return labeller.match(db, page, setting.corrected) is not None
 
     others = [(setting.label_of(row), read(row)) for row in chance.sample(labelled, min(OTHERS, len(labelled)))]
     for label, site in chance.sample(large, min(count, len(large))):
@@ -68,8 +72,9 @@ def trials(library: Library, setting: Setting, corpus: Iterable[Row], count: int
         else:
             library.grove.edits.correct(ids, subject=["Mine", folder_name(label)])
         # A genre's pages on other sites count as others: the model may well be right about those.
-        unrelated = [page for other, page in others if other != label or setting.corrected == "genre"]
-        yield follow([read(row) for row in later]), follow(unrelated)
+        rest = [(other, follows(page)) for other, page in others if other != label or setting.corrected == "genre"]
+        unrelated = [moved for other, moved in rest if other.partition("/")[0] != label.partition("/")[0]]
+        yield fmean(follows(read(row)) for row in later), fmean(unrelated), fmean(moved for _, moved in rest)
         library.grove.edits.undo()
         library.forget({"ids": ids})
 
@@ -81,8 +86,11 @@ def main(folder: Path, corrections: int) -> None:
     for setting in SETTINGS:
         with tempfile.TemporaryDirectory() as home, Library.open(home) as library:
             if results := list(trials(library, setting, rows(folder, setting.corpus), corrections)):
-                mended, changed = (sum(shares) / len(results) for shares in zip(*results, strict=True))
-                print(f"{setting.title:<34} {len(results)} trials: mends {mended:.0%}, changes {changed:.2%} of others")
+                mended, unrelated, rest = map(fmean, zip(*results, strict=True))
+                print(
+                    f"{setting.title:<32} {len(results)} trials: mends {mended:.0%}, "
+                    f"changes {unrelated:.2%} of unrelated pages and {rest:.2%} of all others"
+                )
 
 
 if __name__ == "__main__":

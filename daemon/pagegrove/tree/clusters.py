@@ -1,5 +1,6 @@
 """Finding the groups of pages that belong together, among others that belong with nothing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,11 +17,15 @@ LINKED = 0.2
 """Groups are joined while short walks from their pages end up this much in the same places."""
 NEAR = 0.21
 """The cosine to a group's centre that makes a page one of its members."""
+SURELY_NEAR = 0.35
+LEAST_AGREEMENT = 0.3
+"""Further out than that, the model must not think the page is about something quite different from the rest."""
 SAME = 0.78
 """The cosine between centres at which two groups are one."""
 COHESIVE = 0.085
 """The mean likeness within a large group. A small one needs more, since chance makes those."""
-CHANCE = 1.0
+NEAR_WITHIN, COHESIVE_WITHIN = 0.05, 0.07
+"""The same inside a category, where every page is known to belong somewhere."""
 COPY = 0.97
 ROUNDS = 5
 SHARED_BY = 10
@@ -43,13 +48,17 @@ def find_clusters(sketches: Sequence[Sketch], fewest: int, *, within: bool = Fal
             return []
         members = _join_same(likeness, (labels[:, None] == groups).astype(np.float32))
         cosines, cohesion = _to_centres(likeness, members)
-        labels = np.where(cosines.max(axis=1) > NEAR, cosines.argmax(axis=1), -1)
+        labels = np.where(cosines.max(axis=1) > (NEAR_WITHIN if within else NEAR), cosines.argmax(axis=1), -1)
     for label in range(len(cohesion)):
         group = np.flatnonzero(labels == label)
+        agreement = _subject_agreement([sketches[member] for member in group])
+        group = group[(cosines[group, label] > SURELY_NEAR) | (agreement > LEAST_AGREEMENT)]
         inner = likeness[np.ix_(group, group)]
         # One page under many addresses is not many pages.
         distinct = int((~(np.tril(inner) > COPY).any(axis=1)).sum())
-        if distinct >= fewest and inner.sum() / (len(group) * (len(group) - 1)) > COHESIVE + CHANCE / distinct:
+        if distinct >= fewest and inner.sum() / (len(group) * (len(group) - 1)) > (
+            COHESIVE_WITHIN if within else COHESIVE + 1 / distinct
+        ):
             clusters.append(group[np.argsort(-cosines[group, label], kind="stable")])
     return sorted(clusters, key=len, reverse=True)
 
@@ -81,13 +90,23 @@ def average_linkage(likeness: Vector, least: float) -> Members:
     return labels
 
 
+def _subject_agreement(sketches: Sequence[Sketch]) -> NDArray[np.float64]:
+    subjects = [sketch.channel(Channel.CLASS) for sketch in sketches]
+    summed: dict[int, float] = defaultdict(float)
+    for scores in subjects:
+        for subject, score in scores.items():
+            summed[subject] += score
+    return np.array([sum(score * summed[key] for key, score in scores.items()) / len(subjects) for scores in subjects])
+
+
 def _likeness(sketches: Sequence[Sketch], within: bool) -> Vector:
     """The mean of two cosines, by meaning and by rare words, for each pair of different pages."""
     vectors = np.array([sketch.vector for sketch in sketches])
     if within:
         vectors -= vectors.mean(axis=0)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    likeness: Vector = (vectors @ vectors.T + _word_likeness(sketches, within)) / 2
+    likeness: Vector = vectors @ vectors.T + _word_likeness(sketches, within)
+    likeness /= 2
     np.fill_diagonal(likeness, 0)
     return likeness
 
@@ -113,7 +132,8 @@ def _word_likeness(sketches: Sequence[Sketch], within: bool) -> Vector:
     partners = np.repeat(np.where(common, 0, counts), counts)
     left, right = np.repeat(np.arange(len(pages)), partners), spans(np.repeat(starts, counts), partners)
     np.add.at(likeness.reshape(-1), pages[left] * len(sketches) + pages[right], weights[left] * weights[right])
-    return likeness + columns @ columns.T
+    likeness += columns @ columns.T
+    return likeness
 
 
 def _walk_overlap(likeness: Vector) -> Vector:

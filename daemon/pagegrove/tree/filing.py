@@ -60,7 +60,9 @@ class Shelf(NamedTuple):
         values = np.zeros((len(ids), 3), np.float16)
         values[:, 0] = unit_by_channel(ids, summed)
         values[:, 1] = np.bincount(in_examples, minlength=len(ids)) / len(examples)
-        values[in_name, 2] = name.weights**2
+        # One word of a longer name may mean anything ("Club night"), unless an example has it too.
+        is_one_word = np.count_nonzero(name.ids & 3 == Channel.WORD) <= 1
+        values[in_name, 2] = name.weights**2 * np.where(is_one_word | (values[in_name, 1] > 0), 1, 0.1)
         kept = np.argsort(-values[:, 0] - values[:, 2], kind="stable")[:MOST_FEATURES]
         return cls(unit(mean), name.vector, quantise(vectors), float(mean @ mean), head_start, ids[kept], values[kept])
 

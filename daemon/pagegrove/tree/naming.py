@@ -27,10 +27,16 @@ LEAST_COVERAGE = 0.12
 """The share of the pages that must use a name."""
 LEAST_SUPPORT = 0.09
 """Coverage times fit: a name that few pages use must mean just what they mean."""
+LEAST_FIT = 0.25
+LEAST_FIT_IF_LOOSE = 0.5
+"""Pages that are only loosely alike share vague words ("Information"), and are better left where they are."""
+TIGHT = 0.33
+RARE = 6.0
 TEMPLATE_SHARE = 0.4
 """A line on this share of one site's pages is its template."""
 
 _CLAUSES = re.compile(rf"[{BREAKS}](?=\s|$)|[\n。！？|,，、()\[\]\"“”]| [-/] ")
+_NUMBER = re.compile(r"\b\d[\d.]*")
 _FILE_ENDING = re.compile(r"(?<=\w)\.[a-z]{1,3}\b")
 
 Stems = tuple[str, ...]
@@ -75,7 +81,8 @@ class _Phrase:
 def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
     """Names that many of the pages use, that few pages at large do, and that mean what the pages mean."""
     pages = _without_templates(texts[:MOST_PAGES])
-    centre = unit(np.sum([embed(" ".join([*title, *title, *body])) for title, body in pages], axis=0))
+    mean = np.mean([embed(" ".join([*title, *title, *body])) for title, body in pages], axis=0)
+    centre, is_tight = unit(mean), mean @ mean > TIGHT
     phrases: dict[Stems, _Phrase] = defaultdict(_Phrase)
     for text, (title, body) in zip(texts, pages, strict=False):
         language = read_words({Region.BODY: " ".join([*title, *body])}).language
@@ -94,13 +101,16 @@ def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
         return max(float(embed(_spell(common[key])) @ centre), 0.0)
 
     names: dict[Stems, Name] = {}
-    for key in sorted(common, key=lambda key: (-salience[key], key))[:CANDIDATES]:
+    ranked = sorted(common, key=lambda key: (-salience[key], key))[:CANDIDATES]
+    for key in ranked:
         whole, coverage = _completed(key, common, fit), common[key].pages / len(pages)
-        if whole not in names and coverage * fit(whole) > LEAST_SUPPORT:
+        # "Rust compiler" is a part of what the pages about Rust are about.
+        narrower = key != ranked[0] and set(ranked[0]) < set(whole)
+        is_term = coverage > 0.5 and max(map(rarity, whole)) > RARE
+        least_fit = max(LEAST_SUPPORT / coverage, LEAST_FIT if is_tight or is_term else LEAST_FIT_IF_LOOSE)
+        if whole not in names and not narrower and fit(whole) > least_fit:
             nounlike = min(1, 0.7 + 1.5 * common[whole].as_noun.total() / common[whole].spellings.total())
-            names[whole] = Name(
-                _spell(common[whole]), fit(whole), coverage, salience[key] * nounlike * fit(whole) ** 2.5
-            )
+            names[whole] = Name(_spell(common[whole]), fit(whole), coverage, salience[key] * nounlike * fit(whole) ** 2)
     return Naming(sorted(names.values(), key=lambda name: -name.score), centre)
 
 
@@ -117,7 +127,8 @@ def _without_templates(texts: Sequence[Text]) -> list[tuple[list[str], list[str]
 
 
 def _clauses(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, _CLAUSES.split(_FILE_ENDING.sub("", text)))))
+    """With every number alike, so that the rows of a site's fact boxes count as its template."""
+    return list(filter(None, map(str.strip, _CLAUSES.split(_NUMBER.sub("0", _FILE_ENDING.sub("", text))))))
 
 
 def _note_phrases(clauses: list[str], language: str, phrases: dict[Stems, _Phrase]) -> Iterator[Stems]:
@@ -137,7 +148,7 @@ def _note_phrases(clauses: list[str], language: str, phrases: dict[Stems, _Phras
 
 def _specificity(key: Stems) -> float:
     """Everyday words say little, and a phrase more than its words."""
-    return float(min(max(map(rarity, key)), 6.0) + (len(key) - 1) / 2) ** 1.5
+    return math.pow(min(max(map(rarity, key)), RARE) + (len(key) - 1) / 2, 1.5)
 
 
 def _completed(key: Stems, common: dict[Stems, _Phrase], fit: Callable[[Stems], float]) -> Stems:
@@ -145,7 +156,7 @@ def _completed(key: Stems, common: dict[Stems, _Phrase], fit: Callable[[Stems], 
     longer = [other for other in common if key in (other[1:], other[:-1])]
     if best := max(longer, key=lambda other: common[other].spellings.total(), default=None):
         share = common[best].spellings.total() / common[key].spellings.total()
-        if share > 0.7 or (share > 0.35 and fit(best) > fit(key) + 0.02):
+        if share > 0.7 or (share > 0.45 and fit(best) > fit(key) + 0.02):
             return _completed(best, common, fit)
     return key
 

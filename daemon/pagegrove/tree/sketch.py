@@ -64,7 +64,7 @@ class Sketch(NamedTuple):
 
     @classmethod
     def of(cls, vector: Vector, channels: Mapping[Channel, Features]) -> Self:
-        ids = np.concatenate([features.hashes >> 2 << 2 | channel.value for channel, features in channels.items()])
+        ids = np.concatenate([features.hashes >> 2 << 2 | np.uint32(channel) for channel, features in channels.items()])
         weights = np.concatenate([features.weights for features in channels.values()])
         return cls(vector, ids, unit_by_channel(ids, weights))
 
@@ -86,7 +86,7 @@ class Sketch(NamedTuple):
         return dict(zip(self.ids[chosen].tolist(), self.weights[chosen].tolist(), strict=True))
 
 
-def unit_by_channel(ids: Ids, weights: NDArray[np.floating]) -> Vector:
+def unit_by_channel(ids: Ids, weights: NDArray[np.number]) -> Vector:
     channels = ids & 3
     lengths = np.sqrt(np.bincount(channels, weights * weights, len(Channel)) + 1e-12)
     scaled: Vector = (weights / lengths[channels]).astype(np.float32)

@@ -151,14 +151,15 @@ class Change:
         self.set(page_id, "subject", founded, by, confidence)
         return True
 
-    def merge(self, source: int, target: int) -> None:
+    def merge(self, source: int, target: int, *, decline: bool = False) -> None:
+        """With `decline`, here and in `dissolve`, growth will not make a category of that name again."""
         for child in self.tree.children(source):
             if namesake := self.tree.child(target, self.tree[child].name, besides=source):
                 self.merge(child, namesake)
             else:
                 self.put(self.tree[child]._replace(parent=target))
         for page_id in self.founders_of([source]):
-            self.set(page_id, "founding", target, None)
+            self.set(page_id, "founding", target, self.tree[source].name if decline else None)
         self.grove.library.filters.follow_merge(source, target)
         self._remove(source, target)
 

@@ -96,7 +96,7 @@ class Edits:
             if source in tree.lineage(target):
                 raise BadInputError(f"{source_path} cannot be merged into itself or a category below it.")
             check_depth(len(tree.lineage(target)) + tree.height(source) - 1)
-            change.merge(source, target)
+            change.merge(source, target, decline=True)
             return _finish(change, f"Merged {source_path} into {target_path}", target)
 
     def delete(self, category_id: int) -> Edit:

@@ -51,7 +51,7 @@ def pull(change: Change, page_ids: Sequence[int], name: Kind, labels: Container[
 def _near(change: Change, examples: list[int]) -> set[int]:
     """The newest pages overall, of the examples' sites, and of the categories that they were in."""
     db, newest = change.db, f"ORDER BY id DESC LIMIT {FROM_EACH_SOURCE}"
-    origins = {change.pages[key][0][0] for page_id in examples if (key := (page_id, "subject")) in change.pages}
+    origins = {moved[0][0] for page_id in examples if (moved := change.pages.get((page_id, "subject")))}
     sites = column(db, f"SELECT DISTINCT site FROM pages WHERE id {IN_LIST}", examples)
     return {
         *column(db, f"SELECT id FROM pages {newest}"),
@@ -65,7 +65,8 @@ def _likeness(known: list[Sketch], others: list[Sketch]) -> Vector:
     if not others:
         return np.zeros(0, np.float32)
     shared, counts = np.unique(np.concatenate([sketch.ids for sketch in known]), return_counts=True)
-    ids, weights = (np.concatenate([sketch[part] for sketch in others]) for part in (1, 2))
+    ids = np.concatenate([sketch.ids for sketch in others])
+    weights = np.concatenate([sketch.weights for sketch in others])
     places = shared.searchsorted(ids).clip(max=len(shared) - 1)
     overlap = (shared[places] == ids) * counts[places] / len(known) * weights * ROUGH_WEIGHTS[ids & 3]
     owners = np.repeat(np.arange(len(others)), [len(sketch.ids) for sketch in others])

@@ -1,11 +1,11 @@
 """Growing categories from the pages that have come since the last time.
 
 A round clusters a bounded window of pages, so its cost does not depend on the size of the profile. The slow part runs
-outside any transaction, on a snapshot, and its result is dropped if the snapshot has gone stale.
+outside any transaction, on a snapshot, and if the snapshot has gone stale its result is left for the next round.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,11 +27,17 @@ GROWN_THROUGH = "grown_through"
 WINDOW = 1000
 MOST_NEW = 800
 """The rest of a window is earlier pages."""
+SHORTEST_WAIT, LONGEST_WAIT = 3, 40
+"""New pages between rounds, in a young profile and in an old one."""
 FEWEST = 6
-CROWDED = 80
+CROWDED = 50
 FEWEST_IN_SPLIT = 15
+FOUNDER_CONFIDENCE = 0.85
+"""About the share of a cluster's pages that belong in it."""
 SYNONYM = 0.8
 """The cosine at which two names mean the same."""
+APT = 0.72
+"""A category whose name fits a part of it this well is one interest, and splits only into large parts."""
 NEARLY_ALL = 0.7
 """A name that this share of the pages use is theirs, even if the parent's name suits them better."""
 
@@ -44,6 +50,12 @@ class Waiting(NamedTuple):
     founder_of: int | None
     declined: str | None
     sketch: bytes
+
+
+Crowds = dict[int, list[Waiting]]
+"""The pages of a window that are in grown categories and in the user's, by category."""
+Group = tuple[list[Waiting], int | None, bool]
+"""A cluster, the crowd that it lies in if any, and whether it is something else than that crowd."""
 
 
 class Sprout(NamedTuple):
@@ -64,7 +76,7 @@ class Growth:
         while True:
             with self._profile.read() as db:
                 done, last = self._profile.fact(GROWN_THROUGH, 0), categories.last_page(db)
-            if last - done < (1 if thorough else min(max(done // 20, 3), 40)):
+            if last - done < (1 if thorough else min(max(done // 20, SHORTEST_WAIT), LONGEST_WAIT)):
                 return grown
             grown += self._round(done, last)
             if not thorough:
@@ -74,46 +86,39 @@ class Growth:
         with self._profile.read() as db:
             ahead = column(db, "SELECT id FROM pages WHERE id > ? ORDER BY id LIMIT ?", done, WINDOW + 1)
         through = ahead[MOST_NEW - 1] if len(ahead) > WINDOW else last
-        if len(ahead) > MOST_NEW and done:
+        if len(ahead) > LONGEST_WAIT * 2 and done:
             # These came in bulk, and were labelled before the last round's categories grew.
             with self._grove.change() as change:
                 pull(change, [page_id for page_id in ahead if page_id <= through], "subject")
-        with self._profile.read() as db:
-            window = _window(db, through)
-        sprouts = list(self._sprouts(window))
+        grown = self._step(_interests, done, through) + self._step(_splits, done, through)
+        self._profile.set_fact(GROWN_THROUGH, through)
+        return grown
 
+    def _step(self, find: Callable[[list[Waiting], Crowds], Iterator[Group]], done: int, through: int) -> int:
+        with self._profile.read() as db:
+            window, tree = _window(db, through), self._grove.memory.tree(db)
+            crowds: Crowds = defaultdict(list)
+            for page in window:
+                if page.category and tree[page.category].origin != "default":
+                    crowds[page.category].append(page)
+        sprouts = [
+            Sprout(members, category, self._name(members) if is_new else None)
+            for members, category, is_new in find(window, dict(crowds))
+            # Naming is the slow part, and a group that has hardly changed has had its turn.
+            if not is_new or 15 * sum(page.id > done for page in members) >= len(members)
+        ]
+        if not sprouts:
+            return 0
         with self._grove.change() as change:
-            if self._profile.fact(GROWN_THROUGH, 0) != done or _window(change.db, through) != window:
+            if _window(change.db, through) != window:
                 return 0
             for sprout in sprouts:
                 self._plant(change, sprout)
-            new = [key for key, before in change.categories.items() if before is None and key in change.tree.categories]
-            grown = [key for key in new if change.tree[key].origin == "grown"]
-            for category_id in grown:
+            new = [key for key, before in change.categories.items() if before is None]
+            for category_id in new:
                 follow(change, change.founders_of([category_id]), "subject", category_id)
             change.prune()
-            self._profile.set_fact(GROWN_THROUGH, through)
-        return len(grown)
-
-    def _sprouts(self, window: list[Waiting]) -> Iterator[Sprout]:
-        held: dict[int | None, list[Waiting]] = defaultdict(list)
-        for page in window:
-            held[page.category].append(page)
-        with self._profile.read() as db:
-            tree = self._grove.memory.tree(db)
-            personal = {key for key in held if key in tree.categories and tree[key].origin != "default"}
-
-        for members in _clusters(window, max(FEWEST, len(window) // 100)):
-            category, count = Counter(page.category for page in members).most_common(1)[0]
-            if category not in personal or 3 * count < len(members):
-                yield Sprout(members, None, self._name(members))
-            elif 2 * count > len(held[category]):
-                yield Sprout(members, category, None)
-            elif count >= FEWEST_IN_SPLIT:
-                yield Sprout(members, category, self._name(members))
-        for category in (key for key in personal if len(held[key]) >= CROWDED):
-            parts = _clusters(held[category], FEWEST_IN_SPLIT, within=True)
-            yield from (Sprout(members, category, self._name(members)) for members in parts if len(parts) > 1)
+            return sum(category_id in change.tree.categories for category_id in new)
 
     def _name(self, members: list[Waiting]) -> Naming:
         # Evenly from the most typical page to the least, so that the name suits them all.
@@ -121,7 +126,7 @@ class Growth:
         with self._profile.read() as db:
             rows = db.execute(f"SELECT id, url, title FROM pages WHERE id {IN_LIST}", (str(chosen),)).fetchall()
             texts = [Text(url, title, text_of(db, page_id)) for page_id, url, title in rows]
-        return name_pages(texts, self._grove.library.model.embed)
+        return name_pages(texts or [Text("", "", "")], self._grove.library.model.embed)  # all forgotten since
 
     def _plant(self, change: Change, sprout: Sprout) -> None:
         members = sprout.members
@@ -130,7 +135,7 @@ class Growth:
         if sprout.naming is None:
             category, free = sprout.category, [page for page in members if page.founder_of is None]
         elif sprout.naming.names and (parent := sprout.category or _parent(change, members)):
-            category = self._category_for(change, parent, sprout.naming, is_split=sprout.category is not None)
+            category = self._category_for(change, parent, sprout)
             is_new = category in change.categories
             free = [page for page in members if is_new or page.founder_of in (None, parent)]
         else:
@@ -139,28 +144,53 @@ class Growth:
         if category and tree.visible(category) == category and tree[category].origin != "user":
             taught = _taught(change.db, {page.category for page in free}) - set(tree.lineage(category))
             for page in (page for page in free if page.category not in taught):
-                change.set(page.id, "founding", category, None)
-                change.set(page.id, "subject", category, "model", 0.8)
+                change.set(page.id, "founding", category, page.declined)
+                change.set(page.id, "subject", category, "model", FOUNDER_CONFIDENCE)
 
-    def _category_for(self, change: Change, parent: int, naming: Naming, *, is_split: bool) -> int | None:
+    def _category_for(self, change: Change, parent: int, sprout: Sprout) -> int | None:
         """A category that means the same, or else a new one. None if the user has deleted one of this name."""
         tree, embed = change.tree, self._grove.library.model.embed
-        lineage = tree.lineage(parent)
+        assert sprout.naming
+        naming, is_split, lineage = sprout.naming, sprout.category is not None, tree.lineage(parent)
+        parent_fit = embed(tree[parent].name) @ naming.centre
         above = {word for step in lineage for word in stems(tree[step].name)}
         names = [name for name in naming.names if not (is_split and above.issuperset(stems(name.name)))]
-        if not names:
+        if not names or (is_split and parent_fit > APT and len(sprout.members) < CROWDED):
             return None
         name, vector = names[0], embed(names[0].name)
         declined = column(change.db, "SELECT DISTINCT declined FROM sketches WHERE declined IS NOT NULL")
         if stems(name.name) in map(stems, declined):
             return None
-        for other in [parent, *tree.children(parent), *tree.children(tree[parent].parent), *tree.named(name.name)]:
+        aunts = tree.children(tree[parent].parent) if len(lineage) > 1 else []
+        namesakes = [other for other in tree.named(name.name) if tree[other].origin != "default"]
+        for other in [parent, *tree.children(parent), *aunts, *namesakes]:
             if stems(tree[other].name) == stems(name.name) or embed(tree[other].name) @ vector > SYNONYM:
-                return other if other != lineage[0] or other == parent else parent
-        parent_fits = name.coverage < NEARLY_ALL and embed(tree[parent].name) @ naming.centre > name.fit + 0.05
+                return other
+        parent_fits = name.coverage < NEARLY_ALL and parent_fit > name.fit + 0.05
         if parent_fits or above.issuperset(stems(name.name)):
             return parent
         return change.create(parent, name.name, "grown") if len(lineage) < DEEPEST else None
+
+
+def _interests(window: list[Waiting], crowds: Crowds) -> Iterator[Group]:
+    for members in _clusters(window, max(FEWEST, len(window) // 100)):
+        category, count = Counter(page.category for page in members).most_common(1)[0]
+        if category is None or category not in crowds or 3 * count < len(members):
+            yield members, None, True
+        elif 2 * count > len(crowds[category]):
+            yield members, category, False
+        elif count >= FEWEST_IN_SPLIT:
+            yield members, category, True
+
+
+def _splits(_: list[Waiting], crowds: Crowds) -> Iterator[Group]:
+    for category, crowd in crowds.items():
+        parts = _clusters(crowd, FEWEST_IN_SPLIT, within=True) if len(crowd) >= CROWDED else []
+        if len(parts) == 1 and 3 * len(parts[0]) > len(crowd) >= len(parts[0]) + FEWEST_IN_SPLIT:
+            # One part stands out. The rest is an interest too, if a name can be found for it.
+            parts.append([page for page in crowd if page not in parts[0]])
+        if len(parts) > 1 and 3 * sum(map(len, parts)) > 2 * len(crowd):
+            yield from ((members, category, True) for members in parts)
 
 
 def _window(db: Connection, through: int) -> list[Waiting]:

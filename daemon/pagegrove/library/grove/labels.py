@@ -22,12 +22,14 @@ if TYPE_CHECKING:
 
 NO_SUBJECT = 0
 """The key of the shelf of pages that the user says have no subject."""
-USER_HEAD_START = 1.0
+USER_HEAD_START = 0.6
 """The user's examples outweigh the tree's own, in log-odds."""
 RECENT = 200
 THIN_TEXT = 400
 UNSURE = 0.5
 SURE = 0.9
+AGREEMENT = 0.3
+"""The weight in a shelf's centre of a subject that the model gives its examples."""
 MOST_LINKS = 40
 
 
@@ -89,7 +91,15 @@ class Labeller:
     def match(self, db: Connection, evidence: Evidence, kind: Kind) -> Match[Any] | None:
         """The best shelf, if the page is more likely to belong on one than on none."""
         matches = self.matches(db, evidence, kind)
-        return matches[0] if sum(match.probability for match in matches) > 0.5 else None
+        if sum(match.probability for match in matches) <= UNSURE:
+            return None
+        best, guess = matches[0], evidence.guess
+        shelf = self.filers[kind].shelves[best.key]
+        if kind == "genre" or shelf.head_start:
+            return best
+        # What merely grew is a guess too. It takes a page that the model reads otherwise only by being the surer one.
+        agrees = shelf.values[shelf.ids == sketching.class_id(guess.subject), 0].sum() > AGREEMENT
+        return best if agrees or best.probability > max(UNSURE, guess.subject_confidence) else None
 
     def matches(self, db: Connection, evidence: Evidence, kind: Kind) -> list[Match[Any]]:
         tree, filer = self._level_tree(db), self.filers[kind]
@@ -158,7 +168,7 @@ def _prior(db: Connection, evidence: Evidence) -> float:
     That counts for less against a model that is sure of its own answer.
     """
     filed = categories.lately_filed(db, RECENT) / RECENT
-    return -math.log(1 - filed * (0.97 - 0.25 * evidence.guess.subject_confidence))
+    return -math.log(1 - filed * (0.98 - 0.2 * evidence.guess.subject_confidence))
 
 
 def _genre_shelf(db: Connection, genre: str, dimensions: int) -> Shelf | None:

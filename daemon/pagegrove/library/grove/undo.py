@@ -75,7 +75,11 @@ def undo(change: Change, expected: int | None) -> dict[str, Any]:
         _remove_if_unused(change, category_id)
     for category_id in restored:
         _absorb_namesake(change, category_id)
-    _relabel_newer(change, newest)
+    touched = {name for _, name, _, _ in pages} | ({"subject"} if before["categories"] else set())
+    for name in ("subject", "genre"):
+        # Pages that came after the edit were labelled by what it taught.
+        query = f"SELECT id FROM pages WHERE id > ? AND {name}_by = 'model' ORDER BY id DESC LIMIT ?"
+        change.relabel(column(db, query, newest, MOST_RELABELLED) if name in touched else [], name)
     for genre in (genre for genre, existed in before["genres"].items() if not existed):
         if not column(db, "SELECT 1 FROM pages WHERE genre = ? AND genre_by = 'user' LIMIT 1", genre):
             change.remove_genre(genre)
@@ -122,10 +126,3 @@ def _absorb_namesake(change: Change, category_id: int) -> None:
     if category := tree.categories.get(category_id):
         while namesake := change.tree.child(category.parent, category.name, besides=category_id):
             change.merge(namesake, category_id)
-
-
-def _relabel_newer(change: Change, newest: int) -> None:
-    """Pages that came after the edit were labelled by what it taught."""
-    for name in ("subject", "genre"):
-        query = f"SELECT id FROM pages WHERE id > ? AND {name}_by = 'model' ORDER BY id DESC LIMIT ?"
-        change.relabel(column(change.db, query, newest, MOST_RELABELLED), name)

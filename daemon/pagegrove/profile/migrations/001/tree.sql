@@ -23,7 +23,7 @@ CREATE INDEX pages_by_given_genre ON pages (genre) WHERE genre_by = 'user';
 CREATE TABLE sketches (
     page_id INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,
     founder_of INTEGER,  -- the category that growth made this page an example of
-    declined TEXT,  -- the name of a grown category of this page that the user deleted
+    declined TEXT,  -- the name of a grown category of this page that the user deleted or merged
     guess TEXT NOT NULL,  -- JSON: the model's own subject, confidence, genre and confidence
     subject BLOB NOT NULL,
     genre BLOB NOT NULL
