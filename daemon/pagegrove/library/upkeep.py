@@ -26,8 +26,16 @@ def tend(library: Library) -> bool:
     if refresh(library) or library.forgetting.expire():
         return True
     library.forgetting.purge_if_due()
+    return library.search.load_some() or _grow(library)
+
+
+def _grow(library: Library) -> bool:
+    """True if a round of growth was done, since a large import leaves many."""
+    from pagegrove.library.grove.growth import GROWN_THROUGH
+
+    before = library.profile.fact(GROWN_THROUGH)
     library.grove.grow()
-    return library.search.load_some()
+    return bool(library.profile.fact(GROWN_THROUGH) != before)
 
 
 def refresh(library: Library) -> bool:
