@@ -40,11 +40,11 @@ def main(data: Path, taxonomy_folder: Path, tables: bool, cache: Path) -> None:
     genre_reader = fit_genre_reader(list(examples.genre_texts(workshop)), genres)
     others = variations(workshop)
     others[View.TITLE] += titles
-    genre_classifier, genre_scores = classifiers.fit_genres(pages, others, genres, genre_reader)
+    by_genre = classifiers.fit_genres(pages, others, genres, genre_reader)
     subject_reader = fit_subject_reader([*examples.subject_texts(workshop), *examples.subject_keywords()], taxonomy)
-    subject_classifier, subject_scores = classifiers.fit_subjects(pages, titles, taxonomy, subject_reader, genre_scores)
-    classifiers.ship(genre_classifier, subject_classifier)
-    report(rows, genres, taxonomy, (genre_scores, subject_scores))
+    by_subject = classifiers.fit_subjects(pages, titles, taxonomy, subject_reader, by_genre)
+    classifiers.ship(by_genre[0], by_subject[0])
+    report(rows, genres, taxonomy, (by_genre[1], by_subject[1]))
 
 
 def _build_tables(workshop: Workshop) -> None:

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
+import numpy as np
+
 from pagegrove import archive
 from pagegrove.features.embedding import TABLE_FILE
 from pagegrove.features.lexicon import LEXICON_FILE
@@ -14,7 +16,7 @@ from pagegrove.model.shipped import WEIGHTS_FILE, Weights
 from pagegrove.model.subjects import Reader, SubjectClassifier, Taxonomy
 from training.examples import Example
 from training.genres import fit_genre_head
-from training.subjects import fit_subject_expert, fit_subject_stack
+from training.subjects import fit_gate, fit_subject_expert, fit_subject_stack
 
 
 def fit_genres(
@@ -28,17 +30,25 @@ def fit_genres(
 
 
 def fit_subjects(
-    pages: Sequence[list[Example]], titles: list[Example], taxonomy: Taxonomy, reader: Reader, genres: list[Floats]
+    pages: Sequence[list[Example]],
+    titles: list[Example],
+    taxonomy: Taxonomy,
+    reader: Reader,
+    genres: tuple[GenreClassifier, list[Floats]],
 ) -> tuple[SubjectClassifier, list[Floats]]:
+    """`genres` is what `fit_genres` returned."""
     expert, own = fit_subject_expert([*pages[View.HTML], *pages[View.TITLE], *titles], taxonomy)
-    count = len(pages[View.HTML])
-    whole, heads = own[:count], own[count : 2 * count]
-    # The text view is so like the HTML view that the expert's answers for the one serve for the other.
-    fitted = [
-        fit_subject_stack(pages[view], taxonomy, reader, heads if view == View.TITLE else whole, genres[view])
-        for view in View
-    ]
-    return SubjectClassifier(taxonomy, expert, reader, [stack for stack, _ in fitted]), [held for _, held in fitted]
+    count, stacks, gates, held_out = len(pages[View.HTML]), [], [], []
+    for view, examples, genre_scores in zip(View, pages, genres[1], strict=True):
+        # The text view is so like the HTML view that the expert's answers for the one serve for the other.
+        answers = own[count : 2 * count] if view == View.TITLE else own[:count]
+        stack, scores = fit_subject_stack(examples, taxonomy, reader, answers, genre_scores)
+        traits = np.array([genres[0].heads[view].inputs.traits.encode(e.evidence.traits) for e in examples])
+        gate, revised = fit_gate(examples, taxonomy, scores, genre_scores, traits)
+        stacks.append(stack)
+        gates.append(gate)
+        held_out.append(revised)
+    return SubjectClassifier(taxonomy, expert, reader, stacks, gates), held_out
 
 
 def ship(genres: GenreClassifier, subjects: SubjectClassifier) -> None:

@@ -5,11 +5,13 @@ from functools import partial
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
 
 from pagegrove.model.layers import Expert, Floats, Stack
-from pagegrove.model.subjects import Reader, Taxonomy, stack_inputs
+from pagegrove.model.subjects import Gate, Reader, Taxonomy, gate_inputs, stack_inputs
 from training.examples import Example, Snippet
-from training.fitting import fit_reader, fit_ridge, fit_stack_by_folds, folds_of, site_weights
+from training.fitting import FOLDS, fit_reader, fit_ridge, fit_stack_by_folds, folds_of, site_weights
 from training.sparse import matrix, pruned, vocabulary_of
 
 # What one example of a corpus counts for. Whole texts are most like pages, and the key words are never mislabelled.
@@ -95,3 +97,21 @@ def fit_subject_stack(
     return fit_stack_by_folds(
         (opinions, context), accepted, site_weights(sites), folds_of(sites), hidden=0, penalty=2e-4
     )
+
+
+def fit_gate(
+    examples: Sequence[Example], taxonomy: Taxonomy, scores: Floats, genres: Floats, traits: Floats
+) -> tuple[Gate, Floats]:
+    """A gate, and the stack's held-out `scores` as revised by gates that never saw the page's site."""
+    sites = [example.site for example in examples]
+    inputs = np.array(list(map(partial(gate_inputs, taxonomy), scores, genres, traits)))
+    lacks_subject = np.array([not example.subjects for example in examples])
+    folds, weights = folds_of(sites), site_weights(sites)
+
+    def fit(rows: NDArray[np.bool_]) -> Gate:
+        fitted = LogisticRegression(C=0.3, max_iter=500).fit(inputs[rows], lacks_subject[rows], weights[rows])
+        return Gate(fitted.coef_[0].astype(np.float32), float(fitted.intercept_[0]))
+
+    gates = [fit(folds != fold) for fold in range(FOLDS)]
+    held_out = [gates[fold].revise(*row) for fold, *row in zip(folds, scores, inputs, strict=True)]
+    return fit(np.ones(len(folds), np.bool_)), np.array(held_out)

@@ -79,10 +79,13 @@ class GenreClassifier:
     reader: Expert
     """Fitted on the plain text of other corpora, which have what the saved pages are short of."""
 
-    def classify(self, evidence: Evidence) -> tuple[Floats, Floats]:
+    def traits(self, evidence: Evidence) -> Floats:
+        return self.heads[evidence.view].inputs.traits.encode(evidence.traits)
+
+    def classify(self, evidence: Evidence, traits: Floats) -> tuple[Floats, Floats]:
         """The probability of each genre, and a vector that is near for pages of one kind."""
         head = self.heads[evidence.view]
-        traits, hints = head.inputs.traits.encode(evidence.traits), head.inputs.hints(evidence)
+        hints = head.inputs.hints(evidence)
         places, values = head.expert.vocabulary.encode(evidence.marks)
         own = head.expert.sparse.scores(places, values) + head.expert.dense.scores(
             expert_inputs(evidence, traits, hints)

@@ -40,8 +40,9 @@ class Model:
 
     def read(self, page: Page) -> Reading:
         evidence = gather(page)
-        genre_scores, genre_vector = self.weights.genres.classify(evidence)
-        subject_scores, subject = self.weights.subjects.classify(evidence, genre_scores)
+        traits = self.weights.genres.traits(evidence)
+        genre_scores, genre_vector = self.weights.genres.classify(evidence, traits)
+        subject_scores, subject = self.weights.subjects.classify(evidence, genre_scores, traits)
         if not len(evidence.terms.ids):
             subject = Guess((), 0.0)
         best = int(genre_scores.argmax())

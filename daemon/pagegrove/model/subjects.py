@@ -1,5 +1,6 @@
 """The subject classifier: evidence for each leaf, propagated up the tree and searched down one path."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +15,9 @@ from pagegrove.model.reading import Guess
 _SURE_CHILD = 0.3
 """The share of its parent's probability that a child needs. Below it the answer stops at the parent."""
 _LEAST_CONFIDENCE = 0.12
-_SURE_OF_NONE = 0.45
+_SURE_OF_NONE = 0.4
+"""Low, since a page that needs no subject and gets one clutters the tree."""
+_TINY = np.float32(1e-6)
 _FEW_VOTES = np.float32(0.03)
 
 
@@ -65,18 +68,42 @@ class Reader(Expert):
 
 
 @dataclass(frozen=True)
+class Gate:
+    """A second look at whether the page has a subject at all, which its layout tells better than its words."""
+
+    weights: Floats
+    bias: float
+
+    def revise(self, probabilities: Floats, inputs: Floats) -> Floats:
+        none = 1 / (1 + math.exp(-float(inputs @ self.weights) - self.bias))
+        revised = probabilities * np.float32((1 - none) / max(float(probabilities[:-1].sum()), 1e-30))
+        revised[-1] = none
+        return revised
+
+
+def gate_inputs(taxonomy: Taxonomy, probabilities: Floats, genres: Floats, traits: Floats) -> Floats:
+    """Scaled by how much each should count."""
+    tops = taxonomy.propagate(probabilities) + _TINY
+    some = tops[:-1].sum()
+    return np.concatenate([[np.log(tops[-1] / some), tops[:-1].max() / some], 3 * genres, 0.15 * traits])
+
+
+@dataclass(frozen=True)
 class SubjectClassifier:
     taxonomy: Taxonomy
     expert: Expert
     """Fitted on saved pages."""
     reader: Reader
     stacks: list[Stack]
-    """By `View`."""
+    gates: list[Gate]
+    """Both by `View`."""
 
-    def classify(self, evidence: Evidence, genres: Floats) -> tuple[Floats, Guess]:
+    def classify(self, evidence: Evidence, genres: Floats, traits: Floats) -> tuple[Floats, Guess]:
         own = self.expert.scores(evidence.parts.ravel(), *evidence.terms)
         inputs = stack_inputs(self.taxonomy, self.reader, evidence, own, genres)
-        return self.taxonomy.search(self.stacks[evidence.view].probabilities(*inputs))
+        scores = self.stacks[evidence.view].probabilities(*inputs)
+        gate = self.gates[evidence.view]
+        return self.taxonomy.search(gate.revise(scores, gate_inputs(self.taxonomy, scores, genres, traits)))
 
 
 def stack_inputs(
