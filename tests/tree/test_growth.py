@@ -58,6 +58,18 @@ def test_a_sites_template_grows_nothing(library):
     assert grown(library) == {}
 
 
+def test_a_sites_way_of_writing_titles_grows_nothing(library):
+    topics = ["taxes", "roses", "jazz", "golf", "yoga", "sailing", "opera", "knitting", "trains", "whisky"]
+    add(
+        library,
+        [
+            {"url": f"https://primer.example/{number}", "title": f"A beginner's guide to {topic}"}
+            for number, topic in enumerate(topics)
+        ],
+    )
+    assert grown(library) == {}
+
+
 def test_one_page_under_many_addresses_grows_nothing(library):
     add(library, [{**page("chess", 0), "url": f"https://chess.example/{number}"} for number in range(12)])
     assert grown(library) == {}

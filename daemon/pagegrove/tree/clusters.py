@@ -51,7 +51,7 @@ def find_clusters(sketches: Sequence[Sketch], fewest: int, *, within: bool = Fal
         labels = np.where(cosines.max(axis=1) > (NEAR_WITHIN if within else NEAR), cosines.argmax(axis=1), -1)
     for label in range(len(cohesion)):
         group = np.flatnonzero(labels == label)
-        agreement = _subject_agreement([sketches[member] for member in group])
+        agreement = _subject_agreement([sketches[member] for member in group.tolist()])
         group = group[(cosines[group, label] > SURELY_NEAR) | (agreement > LEAST_AGREEMENT)]
         inner = likeness[np.ix_(group, group)]
         # One page under many addresses is not many pages.

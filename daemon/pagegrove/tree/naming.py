@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +33,9 @@ LEAST_FIT_IF_LOOSE = 0.5
 TIGHT = 0.33
 RARE = 6.0
 TEMPLATE_SHARE = 0.4
-"""A line on this share of one site's pages is its template."""
+"""A clause or a run of words on this share of one site's pages is its template."""
+TEMPLATE_IN_TITLE, TEMPLATE_IN_TEXT = 3, 6
+"""The words in such a run."""
 
 _CLAUSES = re.compile(rf"[{BREAKS}](?=\s|$)|[\n。！？|,，、()\[\]\"“”]| [-/] ")
 _NUMBER = re.compile(r"\b\d[\d.]*")
@@ -115,15 +117,33 @@ def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
 
 
 def _without_templates(texts: Sequence[Text]) -> list[tuple[list[str], list[str]]]:
-    """The clauses of each page's title and text, less those that its site repeats."""
-    pages = [(site_of(url), _clauses(title), _clauses(text[:TEXT_READ])) for url, title, text in texts]
-    of_site = Counter(site for site, _, _ in pages)
-    repeats = Counter((site, clause) for site, title, body in pages for clause in {*title, *body})
+    """The clauses of each page's title and text, less the wording that its site repeats."""
+    sites = [site_of(text.url) for text in texts]
+    titles = _own_wording(sites, [_clauses(text.title) for text in texts], TEMPLATE_IN_TITLE)
+    bodies = _own_wording(sites, [_clauses(text.text[:TEXT_READ]) for text in texts], TEMPLATE_IN_TEXT)
+    return list(zip(titles, bodies, strict=True))
 
-    def own(site: str, clauses: list[str]) -> list[str]:
-        return [clause for clause in clauses if repeats[site, clause] < max(3, TEMPLATE_SHARE * of_site[site])]
 
-    return [(own(site, title), own(site, body)) for site, title, body in pages]
+def _own_wording(sites: list[str], pages: list[list[str]], length: int) -> Iterator[list[str]]:
+    """Each page's clauses, with a number in place of each word of a run that many pages of its site have."""
+
+    def runs_of(clause: str) -> list[tuple[str, ...]]:
+        parts = clause.split()
+        return [tuple(parts[start : start + length]) for start in range(max(1, len(parts) - length + 1))]
+
+    of_site, split = Counter(sites), [list(map(runs_of, clauses)) for clauses in pages]
+    repeats = Counter(
+        (site, run) for site, clauses in zip(sites, split, strict=True) for run in set(chain.from_iterable(clauses))
+    )
+    for site, clauses, runs_by_clause in zip(sites, pages, split, strict=True):
+        often, own = max(3, TEMPLATE_SHARE * of_site[site]), []
+        for clause, its_runs in zip(clauses, runs_by_clause, strict=True):
+            parts = clause.split()
+            for start, run in enumerate(its_runs):
+                if repeats[site, run] >= often:
+                    parts[start : start + len(run)] = "0" * len(run)
+            own.append(" ".join(parts))
+        yield own
 
 
 def _clauses(text: str) -> list[str]:

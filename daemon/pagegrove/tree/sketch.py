@@ -64,7 +64,8 @@ class Sketch(NamedTuple):
 
     @classmethod
     def of(cls, vector: Vector, channels: Mapping[Channel, Features]) -> Self:
-        ids = np.concatenate([features.hashes >> 2 << 2 | np.uint32(channel) for channel, features in channels.items()])
+        tagged = [features.hashes >> 2 << 2 | channel.value for channel, features in channels.items()]
+        ids = np.concatenate(tagged).astype(np.uint32)
         weights = np.concatenate([features.weights for features in channels.values()])
         return cls(vector, ids, unit_by_channel(ids, weights))
 

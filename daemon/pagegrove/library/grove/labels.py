@@ -24,6 +24,7 @@ NO_SUBJECT = 0
 """The key of the shelf of pages that the user says have no subject."""
 USER_HEAD_START = 0.6
 """The user's examples outweigh the tree's own, in log-odds."""
+MOST_FOUNDERS = 48
 RECENT = 200
 THIN_TEXT = 400
 UNSURE = 0.5
@@ -155,7 +156,7 @@ class Labeller:
         if not category and key != NO_SUBJECT:
             return None
         filed = categories.filed_by_user(db, key or None, MOST_EXAMPLES)
-        examples = _unpack(filed + categories.founders(db, key, MOST_EXAMPLES - len(filed)), dimensions)
+        examples = _unpack(filed + categories.founders(db, key, MOST_FOUNDERS), dimensions)
         if not examples:
             return None
         name = sketching.sketch_name(self._library.model, category.name if category else "")
