@@ -13,6 +13,7 @@ from training.examples import Example, labelled_texts, page_of, views_of
 from training.workshop import Workshop
 
 EVERY = 4
+DRESSING = frozenset({Region.META, Region.MENUS})
 TEXTS_A_LABEL = {"weborganizer": 45, "multicore": 12, "ki04": 10, "santini7": 20}
 MORE_OF = {"faq": 2}
 MOST_ALTERNATIVES = 2
@@ -38,7 +39,7 @@ def _bare_pages(workshop: Workshop) -> Iterator[Example]:
 
 
 def _undressed(page: Page) -> Page:
-    regions = {region: text for region, text in page.regions.items() if region not in (Region.META, Region.MENUS)}
+    regions: dict[Region, str] = {region: text for region, text in page.regions.items() if region not in DRESSING}
     return replace(page, regions=regions, description="", meta={}, schema_types=frozenset(), names={})
 
 

@@ -17,10 +17,24 @@ _SHORT_PART_COST = 3.0
 _PART_COST = 4.0
 _COST_PER_LETTER = 2.6
 _NEVER = 1e6
+_MOST_REMEMBERED = 5000
+_remembered: dict[str, list[int]] = {}
 
 
 def known_parts(words: list[str]) -> NDArray[np.int32]:
     """Two lexicon rows for each word: its two commonest halves, or its stem and `UNKNOWN`, or `UNKNOWN` twice."""
+    # Names of sites come again and again. The copy keeps this call whole if another thread empties the store.
+    parts = {word: _remembered.get(word) for word in words}
+    if new := [word for word, found in parts.items() if found is None]:
+        if len(_remembered) > _MOST_REMEMBERED:
+            _remembered.clear()
+        found = dict(zip(new, _cut(new).T.tolist(), strict=True))
+        parts.update(found)
+        _remembered.update(found)
+    return np.array([parts[word] for word in words], np.int32).T
+
+
+def _cut(words: list[str]) -> NDArray[np.int32]:
     known = lexicon()
     lengths = np.fromiter(map(len, words), np.intp)[:, None]
     ends = lengths.cumsum()[:, None]
@@ -28,8 +42,9 @@ def known_parts(words: list[str]) -> NDArray[np.int32]:
     heads = np.minimum(np.arange(_SHORTEST_PART, int(lengths.max())), lengths - 1)
     starts, cuts, tails = ends - lengths, ends - lengths + heads, lengths - heads
     text = "".join(words)
-    spans = np.broadcast_arrays(starts, cuts, ends)
-    rows = known.rows(hash_spans(text, np.array(spans[:2]), np.array(spans[1:])))
+    spans = np.empty((3, *cuts.shape), np.intp)
+    spans[0], spans[1], spans[2] = starts, cuts, ends
+    rows = known.rows(hash_spans(text, spans[:2], spans[1:]))
     is_joint = (rows[0, :, 1:] == 0) & (
         np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")[cuts[:, :-1]] == ord("s")
     )
