@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from pagegrove.features.embedding import embed
+from pagegrove.tree.naming import Text, name_pages
 from tests.tree.reading import ODD, add, categories, odd_pages, page, pages, subjects
 
 INTERESTS = {"rust": "Programming", "chess": "Games", "dinosaurs": "Science"}
@@ -68,6 +70,31 @@ def test_a_sites_way_of_writing_titles_grows_nothing(library):
         ],
     )
     assert grown(library) == {}
+
+
+def test_a_kind_of_page_is_no_name():
+    topics = ["macros", "closures", "generics", "modules", "traits", "iterators"]
+    texts = [Text(f"https://{topic}.example/", f"Tutorial: {topic}", f"A tutorial on {topic}") for topic in topics]
+    assert [name.name for name in name_pages(texts, embed).names] == []
+
+
+def test_one_sites_pages_on_an_interest_join_it(library):
+    topics = ["ownership", "lifetimes", "traits", "closures", "macros", "iterators", "generics", "modules"]
+    topics += ["async functions", "error handling", "smart pointers", "pattern matching"]
+    blurb = " Rust is a systems programming language; the compiler, cargo and crates keep code memory safe."
+    sites = {
+        "docs": ("Rust reference: {}", "This section of the manual specifies {}."),
+        "ask": ("How do I use {} in Rust?", "I get a compiler error with {}."),
+        "notes": ("Understanding {} in Rust", "My thoughts on {}."),
+        "learn": ("A beginner's guide to Rust {}", "In this tutorial you learn {} step by step."),
+    }
+    rust = [
+        {"url": f"https://{site}.example/{topic}", "title": title.format(topic), "text": text.format(topic) + blurb}
+        for site, (title, text) in sites.items()
+        for topic in topics
+    ]
+    add(library, rust + pages("chess", 12) + odd_pages())
+    assert {name: node["pages"] for name, node in grown(library).items()} == {"Rust": 48, "Chess": 12}
 
 
 def test_one_page_under_many_addresses_grows_nothing(library):

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.resources import files
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from pagegrove.features.tokens import BREAKS, UNSPACED, runs
 from pagegrove.features.words import read_words
 from pagegrove.page import Region
 from pagegrove.page.address import address_words, site_of
+from pagegrove.tables import read_table
 from pagegrove.tree.sketch import Vector, unit
 
 MOST_PAGES = 60
@@ -34,6 +36,7 @@ TIGHT = 0.33
 RARE = 6.0
 TEMPLATE_SHARE = 0.4
 """A clause or a run of words on this share of one site's pages is its template."""
+BANNER_SHARE = 0.8
 TEMPLATE_IN_TITLE, TEMPLATE_IN_TEXT = 3, 6
 """The words in such a run."""
 
@@ -63,6 +66,8 @@ class Naming(NamedTuple):
     names: list[Name]
     """Best first. None where the pages share nothing but a template."""
     centre: Vector
+    banner: frozenset[str]
+    """Where nearly all the pages are on one site, the stems that nearly all their titles have."""
 
 
 def stems(name: str) -> Stems:
@@ -113,7 +118,15 @@ def name_pages(texts: Sequence[Text], embed: Callable[[str], Vector]) -> Naming:
         if whole not in names and not narrower and fit(whole) > least_fit:
             nounlike = min(1, 0.7 + 1.5 * common[whole].as_noun.total() / common[whole].spellings.total())
             names[whole] = Name(_spell(common[whole]), fit(whole), coverage, salience[key] * nounlike * fit(whole) ** 2)
-    return Naming(sorted(names.values(), key=lambda name: -name.score), centre)
+    return Naming(sorted(names.values(), key=lambda name: -name.score), centre, _banner(texts))
+
+
+def _banner(texts: Sequence[Text]) -> frozenset[str]:
+    enough = BANNER_SHARE * len(texts)
+    if max(Counter(site_of(text.url) for text in texts).values()) < enough:
+        return frozenset()
+    uses = Counter(word for text in texts for word in set(stems(text.title)))
+    return frozenset(word for word, count in uses.items() if count >= enough)
 
 
 def _without_templates(texts: Sequence[Text]) -> list[tuple[list[str], list[str]]]:
@@ -155,7 +168,7 @@ def _note_phrases(clauses: list[str], language: str, phrases: dict[Stems, _Phras
     """Every run of up to three content words."""
     # A number ends a run, so one can stand between the clauses.
     tokens = runs(lexicon().spaced(" 0 ".join(clauses)))
-    groups = groupby(tokens, lambda word: word[0].isdigit() or is_stop(word.casefold(), language))
+    groups = groupby(tokens, lambda word: _is_no_name(word.casefold(), language))
     for run in (list(group) for unusable, group in groups if not unusable):
         stemmed, space = tuple(stem(word.casefold()) for word in run), "" if UNSPACED.match(run[0]) else " "
         for start in range(len(run)):
@@ -164,6 +177,15 @@ def _note_phrases(clauses: list[str], language: str, phrases: dict[Stems, _Phras
                 phrase.spellings[spelling] += 1
                 phrase.as_noun[spelling.lower()] += end == len(run) and not spelling.endswith(("ed", "ly"))
                 yield stemmed[start:end]
+
+
+def _is_no_name(word: str, language: str) -> bool:
+    return word[0].isdigit() or is_stop(word, language) or word in _form_words()
+
+
+@cache
+def _form_words() -> frozenset[str]:
+    return frozenset(word for _, listed in read_table(files(__package__) / "form-words.tsv") for word in listed.split())
 
 
 def _specificity(key: Stems) -> float:

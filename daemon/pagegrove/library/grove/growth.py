@@ -152,6 +152,10 @@ class Growth:
         tree, embed = change.tree, self._grove.library.model.embed
         assert sprout.naming
         naming, is_split, lineage = sprout.naming, sprout.category is not None, tree.lineage(parent)
+        # The pages of "Rust by Example" are more of Rust, though their site's way of writing sets them apart.
+        for child in tree.children(parent):
+            if tree[child].origin == "grown" and naming.banner.issuperset(stems(tree[child].name) or [""]):
+                return child
         parent_fit = embed(tree[parent].name) @ naming.centre
         above = {word for step in lineage for word in stems(tree[step].name)}
         names = [name for name in naming.names if not (is_split and above.issuperset(stems(name.name)))]
