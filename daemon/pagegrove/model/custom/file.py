@@ -21,6 +21,7 @@ from pagegrove.model.custom.drift import Sample
 FORMAT = 1
 # No matrix that training makes is wider, and a file that claimed more could ask for any amount of memory.
 WIDEST = 2**22
+_FAULTS = (msgspec.DecodeError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError, MemoryError)
 
 
 class Trained(Part, frozen=True):
@@ -59,7 +60,7 @@ def distrusted(path: Path) -> Iterator[None]:
             yield
     except BadInputError:
         raise
-    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, MemoryError) as error:
+    except _FAULTS as error:
         raise BadInputError(f"The model {path} is damaged. Copy or train it again.") from error
 
 
