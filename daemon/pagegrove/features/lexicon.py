@@ -22,15 +22,22 @@ WORD_START = "▁"
 
 
 class Index:
-    """Finds many hashes at once. Sorted arrays load in no time and take a tenth of a dict's memory."""
+    """Finds many hashes at once. Arrays load in no time and take a tenth of a dict's memory."""
 
     def __init__(self, keys: NDArray[np.uint32]) -> None:
         pairs = np.sort(keys.astype(np.uint64) << np.uint64(32) | np.arange(len(keys), dtype=np.uint64))
         self._sorted, self._order = (pairs >> np.uint64(32)).astype(np.uint32), pairs.astype(np.int32)
+        # Where the keys with each prefix start. Most prefixes have one key or none, which saves a binary search.
+        bits = (2 * len(keys)).bit_length()
+        self._shift = np.uint32(32 - bits)
+        counts = np.bincount(self._sorted >> self._shift, minlength=1 << bits)
+        self._starts = (counts.cumsum() - counts).astype(np.int32)
 
     def find(self, keys: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """Where each key stood, and whether it was there at all."""
-        at = self._sorted.searchsorted(keys)
+        at = self._starts.take(keys >> self._shift)
+        further = self._sorted.take(at, mode="clip") < keys
+        at[further] = self._sorted.searchsorted(keys[further])
         return self._order.take(at, mode="clip"), self._sorted.take(at, mode="clip") == keys
 
 

@@ -17,7 +17,7 @@ _ORNAMENTS = " .!:>»›→[]|"
 _SEARCHED_HTML = 1_000_000
 _SHORTEST_ARTICLE = 1500
 _SHORTEST_PUBLIC_TEXT = 600
-_FORM_TARGET = re.compile(r' action="([^"]{1,200})"')
+_FORM_TARGET = re.compile(r'<form\b[^<>]{0,500}? action="([^"]{1,200})"')
 _SHORT_TEXT = re.compile(r">\s{0,80}+([^<>]{2,30}?)\s{0,80}+</(?!option|h\d|td|code)")
 _TITLE_PARTS = re.compile(r"\s[-|–—·•»›‹:/<>]+\s|[|｜\n]|: ")
 _NUMBER = re.compile(r"\s*(?:[#№(]|\b(?:no|nr|n°|nº)\b\.?)?\s*[#\w-]*\d.*")
