@@ -1,4 +1,4 @@
-"""Examples against two habits of the saved pages: only errors and logins lack an address, or have plain markup."""
+"""Examples against a habit of the saved pages: only errors and logins lack an address, a title or rich markup."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ OLD_PAGES_A_LABEL = 20
 
 def variations(workshop: Workshop) -> dict[View, list[Example]]:
     found: dict[View, list[Example]] = {view: [] for view in View}
-    for example in (*_bare_pages(workshop), *_plain_pages(workshop), *_old_pages(workshop)):
+    for example in (*_bare_pages(workshop), *_addresses(workshop), *_plain_pages(workshop), *_old_pages(workshop)):
         found[example.evidence.view].append(example)
     return found
 
@@ -36,6 +36,13 @@ def _bare_pages(workshop: Workshop) -> Iterator[Example]:
         if number % 2:
             page, others[0] = _undressed(page), read_page(text=page.text)
         yield from (Example(gather(view), "bare", row["site"], row["genres"]) for view in (page, *others))
+
+
+def _addresses(workshop: Workshop) -> Iterator[Example]:
+    """Without a title, as in a plain list of links."""
+    for row in islice(workshop.rows("pages"), 1, None, 2):
+        if "url" in row:
+            yield Example(gather(read_page(url=row["url"])), "address", row["site"], row["genres"])
 
 
 def _undressed(page: Page) -> Page:

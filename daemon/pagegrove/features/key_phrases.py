@@ -19,8 +19,8 @@ _REPEATED = 6.5
 """More weight than a title and a heading give: the text itself uses the phrase."""
 _RUNNER_UP_SHARE = 0.4
 _WORDS_SEARCHED = 150
-_WORDING = re.compile(r"(?!\d|.*\d{3}|.* -|.*[,/&(){}\[\]\"“”]|.*  ).{2,40}")
-"""No ids, and nothing that spans punctuation."""
+_WORDING = re.compile(r"(?![a-z]{2}$|\d|.*\d{3}|.* -|.*[,/&(){}\[\]\"“”]|.*  ).{2,40}")
+"""No ids, no scraps such as the "js" of "Node.js", and nothing that spans punctuation."""
 
 
 def key_phrases(page: Page, terms: Terms) -> list[str]:

@@ -69,6 +69,7 @@ def _complexity(page: Page) -> dict[str, float]:
     if not count:
         return {}
     sentences, long_words = np.count_nonzero(is_word[:-1] & found.is_break[1:]), np.count_nonzero(lengths >= _LONG_WORD)
+    ordered = np.sort(found.hashes[is_word])
     lines = np.fromiter(map(len, page.text.split("\n")), np.intp)
     return {
         "text_characters": len(page.text),
@@ -76,7 +77,7 @@ def _complexity(page: Page) -> dict[str, float]:
         "long_words": float(100 * long_words / count),
         "sentence_length": count / max(int(sentences), 1),
         "readability": lix(count, int(sentences), int(long_words)),
-        "type_token_ratio": 100 * len(set(found.hashes[is_word].tolist())) / count,
+        "type_token_ratio": 100 * (1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))) / count,
         "word_rarity": float(lexicon().rarities[found.rows[is_word]].sum() / count),
         "line_length": float(lines.sum() / len(lines)),
         "longest_line": float(lines.max()),
