@@ -41,7 +41,7 @@ def records_of(library: Library, ids: Sequence[int]) -> list[Json]:
         stored = rows.rows_of(db, ids)
         lines = stored_out(library, stored)
         for row, line in zip(stored, lines, strict=True):
-            visits = db.execute("SELECT at, client FROM visits WHERE page_id = ? ORDER BY at", (row["id"],))
+            visits = db.execute("SELECT at, client FROM visits WHERE page_id = ? ORDER BY at", (row["id"],)).fetchall()
             line |= {name: row[name] for name in ("notes", "lang", "size")}
             line |= {name: json.loads(row[name]) for name in ("phrases", "filter_tags")}
             line |= {

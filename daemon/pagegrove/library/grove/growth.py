@@ -181,7 +181,8 @@ def _interests(window: list[Waiting], crowds: Crowds) -> Iterator[Group]:
         category, count = Counter(page.category for page in members).most_common(1)[0]
         if category is None or category not in crowds or 3 * count < len(members):
             yield members, None, True
-        elif 2 * count > len(crowds[category]):
+        # A little over half may be the larger of two interests, and not the crowd itself.
+        elif count > (0.6 if count >= CROWDED / 2 else 0.5) * len(crowds[category]):
             yield members, category, False
         elif count >= FEWEST_IN_SPLIT:
             yield members, category, True

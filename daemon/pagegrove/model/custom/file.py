@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from zlib import crc32
 
 import msgspec
@@ -96,7 +96,9 @@ def _array(wanted: Any, value: Any) -> Any:
         if max(matrix.shape) > WIDEST or (np.diff(matrix.indptr) < 0).any():
             raise ValueError("not a matrix of ours")
         return matrix
-    kinds = "f" if wanted == Floats else "iu"
+    # NumPy's alias arrives as written or resolved, by NumPy's version, with the number type one level down or two.
+    arguments = [inner for argument in get_args(wanted) for inner in (argument, *get_args(argument))]
+    kinds = "f" if np.floating[Any] in arguments else "iu"
     if not isinstance(value, np.ndarray) or value.dtype.kind not in kinds or not np.isfinite(value).all():
         raise ValueError("not an array of ours")
     return value
