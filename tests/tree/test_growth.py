@@ -3,6 +3,8 @@ import random
 import pytest
 
 from pagegrove.features.embedding import embed
+from pagegrove.library import Library
+from pagegrove.library.grove import growth
 from pagegrove.tree.naming import Text, name_pages
 from tests.tree.reading import ODD, add, categories, odd_pages, page, pages, subjects
 
@@ -157,3 +159,30 @@ def test_forgetting_its_pages_leaves_no_byte_of_a_grown_name(library, home):
     library.forget({"ids": ids[:12]})
     assert grown(library) == {}
     assert not any(b"dinosaur" in path.read_bytes().lower() for path in home.rglob("*") if path.is_file())
+
+
+def while_clustering(monkeypatch, act):
+    """Have `act` happen in the slow part of every step, as another writer's work would."""
+    find = growth.find_clusters
+
+    def find_and_act(*arguments, **options):
+        act()
+        return find(*arguments, **options)
+
+    monkeypatch.setattr(growth, "find_clusters", find_and_act)
+
+
+def test_add_ends_though_a_browser_keeps_visiting(library, home, monkeypatch):
+    visits = iter(pages("bread", 5))  # running out of them is an error
+    with Library.open(home) as daemon:
+        while_clustering(monkeypatch, lambda: daemon.pages.visit(next(visits), "browser"))
+        add(library, stream())
+    check_interests(library)
+
+
+def test_a_page_forgotten_during_a_round_costs_no_category(library, home, monkeypatch):
+    extra = page("chess", 99)
+    with Library.open(home) as daemon:
+        while_clustering(monkeypatch, lambda: daemon.forget({"urls": [extra["url"]]}))
+        add(library, [*stream(), extra])
+    check_interests(library)

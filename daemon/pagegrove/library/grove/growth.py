@@ -1,7 +1,7 @@
 """Growing categories from the pages that have come since the last time.
 
 A round clusters a bounded window of pages, so its cost does not depend on the size of the profile. The slow part runs
-outside any transaction, on a snapshot, and if the snapshot has gone stale its result is left for the next round.
+outside any transaction, on a snapshot, and a group whose pages have changed since is looked for again.
 """
 
 from collections import Counter, defaultdict
@@ -29,6 +29,8 @@ MOST_NEW = 800
 """The rest of a window is earlier pages."""
 SHORTEST_WAIT, LONGEST_WAIT = 3, 40
 """New pages between rounds, in a young profile and in an old one."""
+ATTEMPTS = 3
+"""At a step whose pages other writers keep changing."""
 FEWEST = 6
 CROWDED = 50
 FEWEST_IN_SPLIT = 15
@@ -56,6 +58,7 @@ Crowds = dict[int, list[Waiting]]
 """The pages of a window that are in grown categories and in the user's, by category."""
 Group = tuple[list[Waiting], int | None, bool]
 """A cluster, the crowd that it lies in if any, and whether it is something else than that crowd."""
+Finder = Callable[[list[Waiting], Crowds], Iterator[Group]]
 
 
 class Sprout(NamedTuple):
@@ -72,53 +75,65 @@ class Growth:
         self._profile = grove.library.profile
 
     def grow(self, *, thorough: bool) -> int:
+        """Pages that other writers add meanwhile are theirs to grow from, or this might never end."""
+        with self._profile.read() as db:
+            last = categories.last_page(db)
         grown = 0
-        while True:
-            with self._profile.read() as db:
-                done, last = self._profile.fact(GROWN_THROUGH, 0), categories.last_page(db)
-            if last - done < (1 if thorough else min(max(done // 20, SHORTEST_WAIT), LONGEST_WAIT)):
-                return grown
+        while last - (done := self._profile.fact(GROWN_THROUGH, 0)) >= (1 if thorough else _wait(done)):
             grown += self._round(done, last)
             if not thorough:
-                return grown
+                break
+        return grown
 
     def _round(self, done: int, last: int) -> int:
         with self._profile.read() as db:
-            ahead = column(db, "SELECT id FROM pages WHERE id > ? ORDER BY id LIMIT ?", done, WINDOW + 1)
+            query = "SELECT id FROM pages WHERE id > ? AND id <= ? ORDER BY id LIMIT ?"
+            ahead = column(db, query, done, last, WINDOW + 1)
         through = ahead[MOST_NEW - 1] if len(ahead) > WINDOW else last
         if len(ahead) > LONGEST_WAIT * 2 and done:
             # These came in bulk, and were labelled before the last round's categories grew.
             with self._grove.change() as change:
                 pull(change, [page_id for page_id in ahead if page_id <= through], "subject")
         grown = self._step(_interests, done, through) + self._step(_splits, done, through)
-        self._profile.set_fact(GROWN_THROUGH, through)
+        with self._profile.write():
+            self._profile.set_fact(GROWN_THROUGH, max(through, self._profile.fact(GROWN_THROUGH, 0)))
         return grown
 
-    def _step(self, find: Callable[[list[Waiting], Crowds], Iterator[Group]], done: int, through: int) -> int:
+    def _step(self, find: Finder, done: int, through: int) -> int:
+        grown = 0
+        for _ in range(ATTEMPTS):
+            if not (sprouts := self._sprouts(find, done, through)):
+                break
+            with self._grove.change() as change:
+                unchanged = set(_window(change.db, through))
+                sound = [sprout for sprout in sprouts if unchanged.issuperset(sprout.members)]
+                grown += self._plant_all(change, sound)
+            if len(sound) == len(sprouts):
+                break
+        return grown
+
+    def _sprouts(self, find: Finder, done: int, through: int) -> list[Sprout]:
         with self._profile.read() as db:
             window, tree = _window(db, through), self._grove.memory.tree(db)
             crowds: Crowds = defaultdict(list)
             for page in window:
                 if page.category and tree[page.category].origin != "default":
                     crowds[page.category].append(page)
-        sprouts = [
+        return [
             Sprout(members, category, self._name(members) if is_new else None)
             for members, category, is_new in find(window, dict(crowds))
             # Naming is the slow part, and a group that has hardly changed has had its turn.
             if not is_new or 15 * sum(page.id > done for page in members) >= len(members)
         ]
-        if not sprouts:
-            return 0
-        with self._grove.change() as change:
-            if _window(change.db, through) != window:
-                return 0
-            for sprout in sprouts:
-                self._plant(change, sprout)
-            new = [key for key, before in change.categories.items() if before is None]
-            for category_id in new:
-                follow(change, change.founders_of([category_id]), "subject", category_id)
-            change.prune()
-            return sum(category_id in change.tree.categories for category_id in new)
+
+    def _plant_all(self, change: Change, sprouts: list[Sprout]) -> int:
+        for sprout in sprouts:
+            self._plant(change, sprout)
+        new = [key for key, before in change.categories.items() if before is None]
+        for category_id in new:
+            follow(change, change.founders_of([category_id]), "subject", category_id)
+        change.prune()
+        return sum(category_id in change.tree.categories for category_id in new)
 
     def _name(self, members: list[Waiting]) -> Naming:
         # Evenly from the most typical page to the least, so that the name suits them all.
@@ -174,6 +189,10 @@ class Growth:
         if parent_fits or above.issuperset(stems(name.name)):
             return parent
         return change.create(parent, name.name, "grown") if len(lineage) < DEEPEST else None
+
+
+def _wait(done: int) -> int:
+    return min(max(done // 20, SHORTEST_WAIT), LONGEST_WAIT)
 
 
 def _interests(window: list[Waiting], crowds: Crowds) -> Iterator[Group]:
