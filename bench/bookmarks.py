@@ -4,8 +4,6 @@ python -m bench.bookmarks DATA, where DATA holds train/awesome_lists.jsonl.xz an
 """
 
 import argparse
-import json
-import lzma
 import os
 import random
 import subprocess
@@ -19,19 +17,19 @@ from pagegrove.bookmarks.entry import Entry
 from pagegrove.bookmarks.netscape import write_html
 from pagegrove.bookmarks.plan import number
 from pagegrove.library import Library
+from training.corpora import rows
 
 SECONDS_FOR_10_000 = 15
 MOST_RATIO = 12
 LOOSE_SHARE = 0.4
 
 
-def lists_of(path: Path) -> list[tuple[str, list[Entry]]]:
+def lists_of(data: Path, corpus: str) -> list[tuple[str, list[Entry]]]:
     """Real links by the list or folder that someone put them in, in a fixed random order."""
     lists = defaultdict(list)
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
-        for row in map(json.loads, lines):
-            name = row["label"].rpartition("/")[2].removeprefix("awesome-").replace("-", " ")
-            lists[name].append(Entry(title=row.get("title", ""), url=row["url"]))
+    for row in rows(data / "train", corpus):
+        name = row["label"].rpartition("/")[2].removeprefix("awesome-").replace("-", " ")
+        lists[name].append(Entry(title=row.get("title", ""), url=row["url"]))
     ordered = sorted(lists.items())
     random.Random(0).shuffle(ordered)
     return ordered
@@ -61,7 +59,7 @@ def timed(home: Path, *words: object) -> tuple[float, float]:
 
 
 def speed(data: Path, sizes: list[int]) -> None:
-    lists = lists_of(data / "train" / "awesome_lists.jsonl.xz")
+    lists = lists_of(data, "awesome_lists")
     totals = {}
     for size in sizes:
         with tempfile.TemporaryDirectory() as scratch:
@@ -86,7 +84,7 @@ def speed(data: Path, sizes: list[int]) -> None:
 
 def filing(data: Path, people: int = 10, folders: int = 30, filed: int = 12, loose: int = 6, strays: int = 10) -> None:
     """Each made-up person has real folders, loose links that belong in them, and some that belong in none."""
-    lists = [pair for pair in lists_of(data / "train" / "wiki_links.jsonl.xz") if len(pair[1]) >= filed + loose]
+    lists = [pair for pair in lists_of(data, "wiki_links") if len(pair[1]) >= filed + loose]
     moved = right = belonging = 0
     with tempfile.TemporaryDirectory() as home, Library.open(home) as library:
         for person in range(people):

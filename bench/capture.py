@@ -7,8 +7,6 @@ off, and the browser has no way out.
 """
 
 import argparse
-import json
-import lzma
 import math
 import re
 import statistics
@@ -25,6 +23,7 @@ from tests.browser.launch import LAUNCHERS
 from tests.browser.tab import Tab, until
 from tests.browser.web import Web
 from tests.pages import long_page
+from training.corpora import rows
 
 TRAINING_PAGES = 3727
 LABELS = ("genre", "subject")
@@ -65,12 +64,9 @@ class Capture:
 
 
 def saved_pages(data: Path, count: int) -> Iterator[tuple[str, str]]:
-    with lzma.open(data / "train" / "pages.jsonl.xz") as lines:
-        for number, line in enumerate(lines):
-            if number % max(1, TRAINING_PAGES // count) == 0:
-                page = json.loads(line)
-                path = quote(urlsplit(page.get("url", "")).path, safe="/%") or "/"
-                yield f"http://saved-{number}.example.org{path}", REFRESH.sub("", page["html"])
+    for number, page in enumerate(rows(data / "train", "pages", every=max(1, TRAINING_PAGES // count))):
+        path = quote(urlsplit(page.get("url", "")).path, safe="/%") or "/"
+        yield f"http://saved-{number}.example.org{path}", REFRESH.sub("", page["html"])
 
 
 def capture(browser: Browser, tab: Tab, url: str, html: str) -> Capture:

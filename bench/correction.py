@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 import click
 
-from bench.privacy import rows
 from pagegrove.library import Library
 from pagegrove.library.grove.evidence import Evidence
 from pagegrove.page import read_page
 from pagegrove.tree.filing import Kind
+from training.corpora import rows
 from training.people import folder_name, page_of
 
 Row = dict[str, Any]

@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from bench.privacy import rows
 from pagegrove.library import Library
+from training.corpora import rows
 from training.people import grouped, page_of
 
 Row = dict[str, Any]

@@ -8,7 +8,6 @@ Commands are given in CPU time and as a multiple of starting Python; routes, as 
 import argparse
 import compileall
 import json
-import lzma
 import os
 import resource
 import statistics
@@ -27,6 +26,7 @@ import psutil
 from pagegrove.installation import PACKAGE
 from tests.daemon import PAGEGROVE, Daemon
 from tests.pages import long_page, write_lines
+from training.corpora import rows
 
 Row = dict[str, str]
 SMALL = 20
@@ -35,10 +35,8 @@ REPEATS = 9
 REST_SECONDS = 5
 
 
-def read_rows(path: Path, keys: tuple[str, ...], step: int = 1) -> Iterator[Row]:
-    with lzma.open(path) as lines:
-        rows = map(json.loads, islice(lines, 0, None, step))
-        yield from ({key: row[key] for key in keys} for row in rows if all(key in row for key in keys))
+def read_rows(folder: Path, corpus: str, keys: tuple[str, ...], every: int) -> Iterator[Row]:
+    return ({key: row[key] for key in keys} for row in rows(folder, corpus, every) if all(key in row for key in keys))
 
 
 def cpu_of(*command: object) -> float:
@@ -170,8 +168,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--pages", type=int, default=5000, help="links in the large profile")
     options = parser.parse_args()
-    links = list(islice(read_rows(options.data / "wiki_links.jsonl.xz", ("url", "title"), step=3), options.pages))
-    pages = list(islice(read_rows(options.data / "pages.jsonl.xz", ("url", "html"), step=7), 2 * TABS))
+    links = list(islice(read_rows(options.data, "wiki_links", ("url", "title"), every=3), options.pages))
+    pages = list(islice(read_rows(options.data, "pages", ("url", "html"), every=7), 2 * TABS))
     compileall.compile_dir(PACKAGE, quiet=1)  # as an installer does
     commands, routes = [], []
     for size in (SMALL, len(links)):

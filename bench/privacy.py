@@ -1,14 +1,10 @@
 """How often the privacy rules mistake a public page or address for a private one.
 
-python -m bench.privacy FOLDER    # with pages.jsonl, and any other JSON Lines files that have a `url`
+python -m bench.privacy DATA/train
 """
 
-import json
-import lzma
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -18,15 +14,10 @@ from pagegrove.privacy.address import tidy
 from pagegrove.privacy.exclusions import Exclusions
 from pagegrove.privacy.lists import entries
 from pagegrove.privacy.signed_in import looks_private, signs
+from training.corpora import rows
 
 ADDRESS_FILES = ("pages", "weborganizer", "wiki_links", "awesome_lists")
 NOT_PLAINLY_PUBLIC = ("login", "error", "search")
-
-
-def rows(folder: Path, name: str) -> Iterator[dict[str, Any]]:
-    for path in folder.glob(f"{name}.jsonl*"):
-        with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as lines:
-            yield from map(json.loads, lines)
 
 
 def signed_in(html: str, links: list[str]) -> str:

@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 
 import click
 
-from bench.privacy import rows
 from tests.browser.browser import Browser
 from tests.browser.launch import EXTENSION
 from tests.browser.web import Web
+from training.corpora import rows
 
 INERT = {"Content-Security-Policy": "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'"}
 SCORE = """(url, selector) => {

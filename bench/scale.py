@@ -17,7 +17,6 @@ import click
 import numpy as np
 import psutil
 
-from bench.privacy import rows
 from pagegrove.library import Library, storing
 from pagegrove.library.grove.growth import GROWN_THROUGH
 from pagegrove.library.grove.labels import Label
@@ -26,6 +25,7 @@ from pagegrove.library.shapes import PageIn
 from pagegrove.page import read_page
 from pagegrove.profile import words
 from tests.daemon import Daemon
+from training.corpora import rows
 
 Json = dict[str, Any]
 QUERIES = (

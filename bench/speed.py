@@ -8,7 +8,6 @@ machine slows them alike, and no page is seen twice, so that nothing is answered
 
 import argparse
 import json
-import lzma
 import os
 import statistics
 import tempfile
@@ -23,6 +22,7 @@ import rs_trafilatura
 from pagegrove import Classifier
 from tests.daemon import Daemon
 from tests.pages import RECIPE
+from training.corpora import rows
 
 TURN = 25
 
@@ -38,8 +38,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--every", type=int, default=1, help="use only every Nth page")
     options = parser.parse_args()
-    with lzma.open(options.data / "pages.jsonl.xz") as lines:
-        pages = [{"url": row["url"], "html": row["html"]} for row in map(json.loads, lines) if "wcxb" in row]
+    pages = [{"url": row["url"], "html": row["html"]} for row in rows(options.data, "pages") if "wcxb" in row]
     times: dict[str, list[float]] = {"peer": [], "both labels": [], "HTTP, stored": []}
     with tempfile.TemporaryDirectory() as folder, Daemon(Path(folder, "served")) as daemon:
         os.environ["PAGEGROVE_HOME"] = str(Path(folder, "empty"))

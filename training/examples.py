@@ -13,7 +13,8 @@ from pagegrove.model.layers import Floats
 from pagegrove.page import Page, read_page
 from pagegrove.page.address import site_of
 from pagegrove.tables import read_table
-from training.workshop import Row, Workshop
+from training.corpora import Row
+from training.workshop import Workshop
 
 KNOWLEDGE = Path(__file__).parent / "knowledge"
 # At most this many rows for one label of a corpus, so that no community drowns the rest.

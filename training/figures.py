@@ -6,7 +6,7 @@ from statistics import fmean
 
 from pagegrove.model.layers import Floats
 from pagegrove.model.subjects import Taxonomy
-from training.workshop import Row
+from training.corpora import Row
 
 SURE = 0.8
 

@@ -10,7 +10,8 @@ from pagegrove.library.grove.sketching import sketch_kind, sketch_page
 from pagegrove.model import Model
 from pagegrove.page import read_page
 from pagegrove.tree.sketch import Sketch
-from training.workshop import Row, Workshop
+from training.corpora import Row
+from training.workshop import Workshop
 
 LONGEST_TEXT = 5000
 

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from pagegrove.model.evidence import View
 from pagegrove.model.layers import Floats
 from pagegrove.model.subjects import Taxonomy
+from training.corpora import Row
 from training.figures import f1_by_label, genre_figures, genre_pairs, subject_figures, subject_pairs
-from training.workshop import Row
 
 CONFUSION_PLOT = Path(__file__).parents[1] / "docs" / "images" / "confusion.png"
 

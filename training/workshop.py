@@ -1,15 +1,12 @@
 """Where training reads its corpora, and keeps the results of slow steps between runs."""
 
-import json
-import lzma
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pagegrove import archive
-
-Row = dict[str, Any]
+from training.corpora import Row, rows
 
 
 @dataclass(frozen=True)
@@ -18,8 +15,7 @@ class Workshop:
     cache: Path
 
     def rows(self, corpus: str) -> Iterator[Row]:
-        with lzma.open(self.data / f"{corpus}.jsonl.xz", "rt", encoding="utf-8", newline="\n") as lines:
-            yield from map(json.loads, lines)
+        return rows(self.data, corpus)
 
     def kept(self, name: str, make: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """The result of a slow step, made now unless the cache has it."""

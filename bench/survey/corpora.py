@@ -1,18 +1,16 @@
 """The labelled corpora, read as `pagegrove evaluate` would read them, and the tables of results."""
 
-import lzma
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 import click
 
 from pagegrove.cli.terminal import echo_table
-from pagegrove.library.inputs import read_json_lines
 from pagegrove.library.training.corpus import Corpus
 from pagegrove.library.training.evaluation import Plan, cross_validation, evaluate, fixed_split
 from pagegrove.library.training.examples import Example, ExampleReader
+from training.corpora import rows
 
 
 @dataclass
@@ -25,9 +23,8 @@ class Corpora:
         """Each example's source is its `split`, where the corpus has one."""
         if name not in self._read:
             reader = ExampleReader(kind, group_by)
-            with lzma.open(self.folder / f"{name}.jsonl.xz") as lines:
-                rows = (row for _, row in islice(read_json_lines(lines), 0, None, self.every) if isinstance(row, dict))
-                self._read[name] = [found for row in rows if (found := reader.example(row, row.get("split", "")))]
+            read = (reader.example(row, row.get("split", "")) for row in rows(self.folder, name, self.every))
+            self._read[name] = list(filter(None, read))
         return self._read[name]
 
 
