@@ -49,9 +49,9 @@ def to_records(
 def read_records(line: Mapping[str, Any]) -> list[Record]:
     """The entries that one line of an export carries."""
     records = []
-    for key in (OWN_KEY, OTHER_KEY):
+    for key in filter(line.get, (OWN_KEY, OTHER_KEY)):
         try:
-            records += msgspec.convert(line.get(key) or [], list[Record])
+            records += msgspec.convert(line[key], list[Record])
         except (msgspec.ValidationError, UnicodeError) as error:
             raise BadInputError(f'"{key}" is not a list of bookmarks: {error}.') from None
     for record in records:

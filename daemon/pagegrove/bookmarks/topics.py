@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 from pagegrove.bookmarks.entry import Entry, walk
 from pagegrove.bookmarks.places import is_place
-from pagegrove.bookmarks.plan import Guesser
 from pagegrove.tree.structure import LONGEST_NAME, Path
 
 FEWEST_PAGES = 4
@@ -17,10 +16,10 @@ DEEPEST = 6
 
 
 class Topics:
-    """`named` gives the paths of the categories that have a name."""
+    """`subjects` gives the subject of each bookmark's page, and `named` the paths of the categories with a name."""
 
-    def __init__(self, guess: Guesser, named: Callable[[str], list[Path]]) -> None:
-        self._guess, self._named = guess, named
+    def __init__(self, subjects: Callable[[list[Entry]], list[Path]], named: Callable[[str], list[Path]]) -> None:
+        self._subjects, self._named = subjects, named
         self._known: dict[int, Path] = {}
 
     def subject(self, folders: Sequence[Entry]) -> Path:
@@ -35,7 +34,7 @@ class Topics:
         if not is_place(folder) or len(folder.title) > LONGEST_NAME:
             return ()
         pages = [entry for entry, _ in walk(folder) if entry.is_web]
-        subjects = [self._guess(entry).subject for entry in pages[:: len(pages) // SAMPLE + 1]]
+        subjects = self._subjects(pages[:: len(pages) // SAMPLE + 1])
         support = Counter(subject[:depth] for subject in subjects for depth in range(1, len(subject) + 1))
         namesakes = [path for path in self._named(folder.title) if path[:1] == outer[:1] or not outer]
         namesake = max(namesakes, key=lambda path: (support[path[:1]], support[path]), default=())

@@ -56,18 +56,19 @@ def records_of(library: Library, ids: Sequence[int]) -> list[Json]:
 def add(library: Library, pages: Iterable[object], ahead: Iterator[Findings | None], *, grow: bool) -> Iterator[Json]:
     bookmarks: list[Record] = []
     for batch in _batches(library, pages, ahead):
-        answers: list[Json] = []
+        ids, errors = [], {}
         with library.profile.write() as db:
             for number, line in batch:
                 try:
                     if isinstance(line, Exception):
                         raise BadInputError(str(line))
-                    answers += stored_out(library, rows.rows_of(db, [line.store(db)]))
+                    ids.append(line.store(db))
                     bookmarks += line.bookmarks
                 except BadInputError as error:
-                    answers.append({"line": number, "error": str(error)})
+                    errors[number] = {"line": number, "error": str(error)}
             words.catch_up(db)
-        yield from answers
+            stored = iter(stored_out(library, rows.rows_of(db, ids)))
+        yield from (errors.get(number) or next(stored) for number, _ in batch)
     if bookmarks:
         library.bookmarks.restore(bookmarks)
     if grow:
@@ -118,7 +119,7 @@ class _Line:
         self._seen = [at for at in (*seen, *(at for at, _ in self._visits)) if at is not None]
         self._captured = past_seconds(record.captured, "captured") or max(self._seen, default=now())
         self._capture = Capture(library, record, findings)
-        if storing.may_replace(stored_row(library, self._capture), self._capture, self._captured):
+        if not findings and storing.may_replace(stored_row(library, self._capture), self._capture, self._captured):
             self._capture.read()
 
     def store(self, db: Connection) -> int:

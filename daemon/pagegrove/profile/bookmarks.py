@@ -6,10 +6,12 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
+from typing import NamedTuple
 
 import msgspec
 
 from pagegrove.bookmarks.entry import Entry
+from pagegrove.profile.pages import AMONG, listed
 
 _FIELDS = "title, url, tags, note, added, modified, role, extra"
 
@@ -90,14 +92,25 @@ def any_bookmark(db: Connection) -> bool:
     return bool(db.execute(query).fetchone()[0])
 
 
-def current_sketch(db: Connection, key: str, model_version: str) -> bytes | None:
-    """What the tree remembers of a page's subject, unless an earlier model made it."""
-    row = db.execute(
-        """SELECT sketches.subject FROM pages JOIN sketches ON sketches.page_id = id
-        JOIN readings ON readings.page_id = id WHERE key = ? AND model = ?""",
-        (key, model_version),
-    ).fetchone()
-    return row[0] if row else None
+class Known(NamedTuple):
+    """What the profile holds of a page's subject. There is no sketch if an earlier model made it."""
+
+    category_id: int | None
+    confidence: float
+    sketch: bytes | None
+
+
+def ids_by_key(db: Connection, keys: Iterable[str]) -> dict[str, int]:
+    return dict(db.execute(f"SELECT key, id FROM pages WHERE key {AMONG}", (listed(keys),)).fetchall())
+
+
+def known_subjects(db: Connection, page_ids: Iterable[int], model_version: str) -> dict[int, Known]:
+    rows = db.execute(
+        f"""SELECT id, category_id, subject_confidence, iif(model = ?, sketches.subject, NULL) FROM pages
+        LEFT JOIN sketches ON sketches.page_id = id LEFT JOIN readings ON readings.page_id = id WHERE id {AMONG}""",
+        (model_version, listed(page_ids)),
+    )
+    return {page_id: Known(*known) for page_id, *known in rows}
 
 
 def has_private_pages(db: Connection, site: str) -> bool:

@@ -5,11 +5,10 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from pagegrove.bookmarks.entry import Entry
-from pagegrove.library.bookmarks.reading import Link, read_ahead
-from pagegrove.library.labelling import Capture
-from pagegrove.library.shapes import LONGEST_NOTES, LONGEST_TAG, MOST_TAGS, Json, PageIn
+from pagegrove.library.bookmarks.reading import capture_of, read_each
+from pagegrove.library.shapes import LONGEST_NOTES, LONGEST_TAG, MOST_TAGS, Json
 from pagegrove.privacy.address import page_key
-from pagegrove.profile.pages import row_by_key
+from pagegrove.profile.bookmarks import ids_by_key
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
@@ -24,11 +23,12 @@ def store_pages(
     all_cores: bool = False,
 ) -> tuple[dict[str, int], list[str]]:
     """The id of the page at each address, and what kept any from being stored."""
-    ids, warnings = {}, []
-    new = without_page(library, bookmarks) if all_cores else []
-    findings, is_new = read_ahead(library, _findings, new), set(map(id, new))
-    ahead = (next(findings, None) if id(entry) in is_new else None for entry in bookmarks)
+    with library.profile.read() as db:
+        held = page_ids(db, bookmarks)
+    findings = read_each(library, _findings, (entry for entry in bookmarks if entry.url not in held), all_cores)
+    ahead = (None if entry.url in held else next(findings) for entry in bookmarks)
     answers = library.pages.add(map(_as_page, bookmarks), grow=False, ahead=ahead)
+    ids, warnings = {}, []
     for entry, answer in zip(bookmarks, answers, strict=True):
         if "error" in answer:
             warnings.append(f"{entry.url[:60]!r}: kept without classifying it. {answer['error']}")
@@ -38,12 +38,10 @@ def store_pages(
     return ids, warnings
 
 
-def _findings(library: "Library", links: list[Link]) -> list["Findings"]:
-    from pagegrove.library.grove.evidence import Evidence
-
-    found = (Capture(library, PageIn(url=url, title=title)).read() for url, title in links)
-    # Packing makes the sketches here, and they travel smaller.
-    return [(reading, Evidence.unpack(*evidence.pack())) for reading, evidence in found]
+def _findings(library: "Library", url: str, title: str) -> "Findings":
+    reading, evidence = capture_of(library, url, title).read()
+    # Packed sketches can travel between processes.
+    return reading, evidence.unpack(*evidence.pack())
 
 
 def _as_page(entry: Entry) -> Json:
@@ -59,10 +57,6 @@ def _as_page(entry: Entry) -> Json:
 
 def page_ids(db: Connection, bookmarks: Iterable[Entry]) -> dict[str, int]:
     """The id of the stored page at each address that has one."""
-    return {entry.url: row["id"] for entry in bookmarks if (row := row_by_key(db, page_key(entry.url)))}
-
-
-def without_page(library: "Library", bookmarks: Sequence[Entry]) -> list[Entry]:
-    with library.profile.read() as db:
-        held = page_ids(db, bookmarks)
-    return [entry for entry in bookmarks if entry.url not in held]
+    keys = {entry.url: page_key(entry.url) for entry in bookmarks}
+    ids = ids_by_key(db, keys.values())
+    return {url: ids[key] for url, key in keys.items() if key in ids}
