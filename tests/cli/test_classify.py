@@ -47,6 +47,12 @@ def test_a_bad_line_gets_an_error_in_its_place_and_the_rest_go_on(cli, words):
     assert cli("status", "--json").json()["pages"] == (2 if words == ["add"] else 0)
 
 
+def test_blank_lines_make_no_difference(cli):
+    clean = f"{json.dumps(RECIPE)}\n{json.dumps(article(1))}\n"
+    spaced = "\n" + clean.replace("\n", "\r\n \r\n\n")
+    assert cli("classify", "--jsonl", "-", input=spaced).stdout == cli("classify", "--jsonl", "-", input=clean).stdout
+
+
 def test_several_processes_give_the_same_answers_in_the_same_order(cli, tmp_path, monkeypatch):
     pages = write_lines(tmp_path / "pages.jsonl", [article(number) for number in range(300)])
     alone = cli("classify", "--jsonl", pages, "--jobs", 1).stdout

@@ -29,7 +29,8 @@ def command(
     """Give the subject and genre of saved pages, folders of them, or addresses. Stores nothing.
 
     An address is judged by its own words unless you pass --fetch. With --jsonl, each line is an object with any of
-    url, html, title and text, and gets one line in answer. If some fail, the rest go on and the exit status is 3.
+    url, html, title and text, and gets one line in answer; blank lines are no pages, and get none. If some fail, the
+    rest go on and the exit status is 3.
     """
     if jobs is None and lines and not lines.seekable():
         jobs = 1  # the program at the other end of a pipe may wait for each answer before it sends more
