@@ -7,7 +7,7 @@ import pytest
 
 from pagegrove.bookmarks import entry, files, source
 from pagegrove.errors import BadInputError, TooLargeError
-from tests.bookmarks.trees import bookmarks, outline, read
+from tests.bookmarks.trees import bookmarks, outline, places, read
 
 NEW_YEAR = 1_704_067_200
 
@@ -80,6 +80,23 @@ def test_the_encoding_and_line_ends_make_no_difference(encoding):
     assert read(NETSCAPE.replace("\n", "\r\n").encode(encoding)).root == read(NETSCAPE).root
 
 
+@pytest.mark.parametrize("words", ["The <title> tag", "Scoped <style>", "<!-- opens", "vector<int>", "if a <b then"])
+def test_unescaped_markup_in_a_title_or_note_is_text_and_swallows_nothing(words):
+    root = read(f'<DL><DT><A HREF="https://a.example/">{words}</A><DD>{words}\n<DT><A HREF="b">B</A></DL>').root
+    assert [(link.title, link.note) for link in bookmarks(root)] == [(words, words), ("B", "")]
+
+
+def test_what_services_add_to_netscape_html():
+    raindrop, diigo, untagged = bookmarks(
+        read("""<DL><DT><A HREF="https://a.example/" ADD_DATE="13348540800000000">A</A>
+        <DD>Mine<blockquote COLOR="yellow">One</blockquote><blockquote>Two</blockquote>
+        <DT><A HREF="https://b.example/" TAGS="&quot;hard rock&quot;,live">B</A>
+        <DT><A HREF="https://c.example/" TAGS="no_tag">C</A></DL>""").root
+    )
+    assert (raindrop.added, raindrop.note) == (NEW_YEAR, "Mine\nOne\nTwo")
+    assert (diigo.tags, untagged.tags) == (["hard rock", "live"], [])
+
+
 def test_safari_has_no_outer_list_and_an_unmarked_toolbar():
     text = """<!DOCTYPE NETSCAPE-Bookmark-file-1><H1>Bookmarks</H1>
     <DT><H3 FOLDED>Favourites</H3><DL><p><DT><A HREF="https://a.example/">A</A></DL><p>
@@ -142,6 +159,54 @@ def test_flat_exports_keep_title_note_tags_and_date(text):
     assert (link.tags, link.added) == (["x", "y"], NEW_YEAR)
 
 
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("URL,Title,Selection,Folder\nhttps://a.example/,A,,AC/DC", ["AC/DC"]),
+        ("title,url,folder\nA,https://a.example/,Music / AC/DC", ["Music", "AC/DC"]),
+        ("title,url,folder\nA,https://a.example/,Music/Rock", ["Music", "Rock"]),
+    ],
+    ids=["Instapaper", "Raindrop", "typed"],
+)
+def test_a_slash_parts_folders_only_where_the_service_means_it_to(text, path):
+    assert places(read(text).root) == {"A": path}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'https://a.example/,Apples,red\nhttps://b.example/,"Beans, broad",green',
+        "Apples;https://a.example/;red\nBeans, broad;https://b.example/;green",
+        "Sida\tWebbadress\tFärg\nApples\thttps://a.example/\tred\nBeans, broad\thttps://b.example/\tgreen",
+    ],
+)
+def test_a_table_needs_no_header_that_we_know(text):
+    found = read(text)
+    assert [(link.url, link.title, link.note) for link in bookmarks(found.root)] == [
+        ("https://a.example/", "Apples", "red"),
+        ("https://b.example/", "Beans, broad", "green"),
+    ]
+    assert not found.skipped
+
+
+@pytest.mark.parametrize("above", ["", "url\n"])
+@pytest.mark.parametrize("between", ["\n", ", ", ","])
+def test_commas_in_a_list_of_addresses_make_no_table(above, between):
+    urls = ["https://map.example/@1.5,2.5,9z", "https://map.example/@3.5,4.5,9z"]
+    found = read(above + between.join(urls))
+    assert ([link.url for link in bookmarks(found.root)], found.skipped) == (urls, [])
+
+
+def test_cells_past_the_last_column_are_kept_and_reported():
+    found = read("url,title\nhttps://a.example/,Eats,shoots")
+    assert outline(found.root) == ["Eats,shoots"]
+    assert found.warnings[0].startswith("line 2: 3 cells under 2 columns")
+
+
+def test_pinboard_writes_false_for_no_title():
+    assert outline(read('[{"href": "https://a.example/", "description": false}]').root) == [""]
+
+
 def test_an_ambiguous_date_is_reported_unless_its_column_settles_it():
     text = "url,created\nhttps://a.example/,02/01/2024\n"
     found = read(text)
@@ -149,6 +214,11 @@ def test_an_ambiguous_date_is_reported_unless_its_column_settles_it():
     assert "line 2" in found.warnings[0] and "day or the month" in found.warnings[0]
     assert bookmarks(read(text + "https://b.example/,25/01/2024").root)[0].added == NEW_YEAR + 86_400
     assert bookmarks(read(text + "https://b.example/,01/25/2024").root)[0].added == NEW_YEAR + 31 * 86_400
+
+
+@pytest.mark.parametrize("text", [json.dumps(FIREFOX), "<xbel><bookmark href='https://a.example/'/></xbel>"])
+def test_json_and_xml_may_be_utf_16(text):
+    assert read(text.encode("utf-16")).root == read(text).root
 
 
 def test_a_fence_or_comment_round_json_makes_no_difference():
@@ -164,7 +234,7 @@ def test_a_page_that_is_cut_short_or_misdeclares_its_encoding_says_so():
 def test_a_typed_list_of_addresses():
     found = read(
         "# saved\nhttps://a.example/Rust_(game)\n\n- b.example/x\nhttps://c.example/ | Sea\n"
-        "Dee: www.d.example.\nbuy milk\n[Ee](https://e.example/)"
+        "Dee: www.d.example.\nbuy milk\n## [Ee](https://e.example/)\nhttps://f.example/ | Eff [2](draft)"
     )
     assert [(link.url, link.title) for link in bookmarks(found.root)] == [
         ("https://a.example/Rust_(game)", ""),
@@ -172,6 +242,7 @@ def test_a_typed_list_of_addresses():
         ("https://c.example/", "Sea"),
         ("https://www.d.example", "Dee"),
         ("https://e.example/", "Ee"),
+        ("https://f.example/", "Eff [2](draft)"),
     ]
     assert found.skipped == ["line 7: no address in 'buy milk'"]
 
@@ -203,6 +274,7 @@ def test_an_archive_gives_its_bookmarks_and_never_its_passwords():
         (b"mozLz40\0\x10\0\0\0junk", "damaged"),
         (b"PK\x03\x04junk", "damaged"),
         (b"SQLite format 3\0 https://a.example/", "not a bookmark file"),
+        ('<?xml version="1.0"?><rss xmlns="http://ns.example/"/>', "not a bookmark file"),
         (zipped({"xl/workbook.xml": ""}), "Save it as CSV"),
     ],
 )

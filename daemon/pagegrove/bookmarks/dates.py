@@ -12,16 +12,20 @@ _LONGEST_DATE = 64
 # A spreadsheet counts days from the end of 1899. No bookmark was saved in the first day of 1970.
 _SPREADSHEET_DAYS = range(30_000, 80_000)
 _SPREADSHEET_EPOCH = 25_569
+# Chrome counts microseconds from 1601, and so do the exports of some browsers built on it.
+_CHROME_1970 = 11_644_473_600e6
 _GROUPED_DIGITS = re.compile(r"\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})+(?:[.,]0+)?")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2\d{2,4}\b")
 
 
-def from_count(value: object, epoch: int = 0) -> int | None:
+def from_count(value: object) -> int | None:
     """A count of seconds, or of thousandths, millionths or billionths of one: services use them all."""
     try:
-        seconds = float(str(value)) + epoch * 1e6
+        seconds = float(str(value))
     except ValueError:
         return None
+    if _CHROME_1970 <= seconds < _CHROME_1970 + YEAR_2200 * 1e6:
+        seconds -= _CHROME_1970
     for unit in (1, 1e3, 1e6, 1e9):
         if 1 <= seconds / unit < YEAR_2200:
             return int(seconds // unit)

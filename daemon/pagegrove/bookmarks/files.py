@@ -25,6 +25,7 @@ WRITERS = {"html": netscape.write_html, "csv": table.write_csv, "markdown": plai
 _MOZILLA_LZ4 = b"mozLz40\0"
 _ZIP = b"PK\x03\x04"
 _SNIFFED = 20_000
+_SIGNATURE = 16
 _XML = re.compile(r"<(?:xbel|posts)[\s>/]")
 _HTML = re.compile(r"<!doctype\s|<(?:html|dl|dt)[\s>]|<a\s[^<>]*href", re.IGNORECASE)
 # What is copied from a chat or a web page comes in a Markdown fence, and JSON may have comments above it.
@@ -109,6 +110,8 @@ def _read_text(text: str, source: Source) -> None:
     text = _FENCE.sub("", text)
     head = text[:_SNIFFED]
     markup = head.lstrip().startswith("<")
+    if "\0" in head[:_SIGNATURE] or head.startswith(("%PDF", "{\\rtf")):
+        raise _not_bookmarks()
     if opening := _JSON.match(head):
         _read_json("\n" * opening[1].count("\n") + text[opening.end(1) :], source)
     elif markup and _XML.search(head):
@@ -117,10 +120,14 @@ def _read_text(text: str, source: Source) -> None:
         table.read_csv(text, header, source)
     elif _HTML.search(text if markup else head):
         netscape.read_html(text, source)
-    elif "\0" in head or head.startswith("%PDF"):
-        raise BadInputError(f"This is not a bookmark file. Pagegrove reads {_FORMATS}.")
+    elif "\0" in head or head.lstrip().startswith("<?xml"):
+        raise _not_bookmarks()
     else:
         plain.read_lines(text, source)
+
+
+def _not_bookmarks() -> BadInputError:
+    return BadInputError(f"This is not a bookmark file. Pagegrove reads {_FORMATS}.")
 
 
 def _read_json(text: str, source: Source) -> None:
@@ -174,5 +181,6 @@ def _row(item: object) -> Row:
             names = [str(name) for name in value if isinstance(name, str | int)]
             row[key] = table.join_folders(names) if key == "folder" else json.dumps(names) if names else ""
         elif not isinstance(value, dict):
-            row[key] = "" if value is None else str(value)
+            # Pinboard writes false for a missing title.
+            row[key] = "" if value is None or (value is False and key != "shared") else str(value)
     return row

@@ -1,6 +1,7 @@
 """Netscape bookmark HTML, and the plainer HTML lists of Pocket and Instapaper."""
 
 import json
+import re
 from collections.abc import Iterator
 from html import escape
 
@@ -24,6 +25,15 @@ _ROLE_MARKS: dict[Role, str] = {
 }
 _HEADINGS = {"h1", "h2", "h3"}
 _BLOCKS = {"dl", "dt", "dd", "li", "ul", "ol", "hr", "script", "style", *_HEADINGS}
+_NETSCAPE = re.compile(r"<!doctype\s+netscape|<dt>\s*+<(?:a|h3)[\s>]", re.IGNORECASE)
+# Services write titles and notes unescaped. There, a "<style>" or a "<!--" would swallow the rest of the file.
+_NOT_MARKUP = re.compile(
+    r"<(?!!--[^<>]*-->|(?:a|h3)\s+[\w-]+\s*="
+    r"|/?(?:a|d[ltd]|h[1-3r]|p|br|li|[uo]l|blockquote|[biu]|em|strong|span|font|html|body)(?:[\s/][^<>]*)?>)",
+    re.IGNORECASE,
+)
+# What Diigo writes for a bookmark without tags.
+_NO_TAG = "no_tag"
 _HEAD = """\
 <!DOCTYPE NETSCAPE-Bookmark-file-1>
 <META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
@@ -35,16 +45,14 @@ _HEAD = """\
 
 def read_html(text: str, source: Source) -> None:
     """Reads tokens and builds no DOM: the format leaves most tags open, and HTML's repairs would move entries."""
-    reader = _Reader(source)
-    for token in tokenize(text):
+    reader = _Reader(source, netscape=_NETSCAPE.search(text) is not None)
+    for token in tokenize(_NOT_MARKUP.sub("&lt;", text) if reader.netscape else text):
         if token.type is TokenType.TEXT:
             reader.text(token.data or "")
         elif token.type is TokenType.START_TAG:
             reader.start(token)
         elif token.type is TokenType.END_TAG:
             reader.end(token.tag)
-        elif token.type is TokenType.DOCTYPE and "netscape" in (token.name or ""):
-            reader.netscape = True
     reader.finish_text()
     if len(reader.open) > 1:
         source.warnings.append("the file ends inside a folder, so it may have been cut short")
@@ -60,9 +68,9 @@ def read_html(text: str, source: Source) -> None:
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.netscape = self.outer_list = False
+    def __init__(self, source: Source, *, netscape: bool) -> None:
+        self.source, self.netscape = source, netscape
+        self.outer_list = False
         self.open = [source.root]
         self.last: Entry | None = None
         self.awaiting_list: Entry | None = None
@@ -82,7 +90,7 @@ class _Reader:
     def start(self, token: Token) -> None:
         tag = token.tag
         in_note = self.target is not None and self.target[1] == "note"
-        if tag in ("br", "p") or (in_note and tag in ("a", "li", "ul", "ol")):
+        if tag in ("br", "p", "blockquote") or (in_note and tag in ("a", "li", "ul", "ol")):
             # Services let markup through in notes. A link there is part of the note.
             self.text("" if tag == "a" else "\n")
         elif tag == "a" or tag in _BLOCKS:
@@ -93,25 +101,30 @@ class _Reader:
         tag = token.tag
         if tag == "a":
             self._bookmark(token)
+        elif not self.netscape:
+            self._start_list_block(token)
         elif tag == "dl":
             self.outer_list |= not self.source.root.children
-            self.open.append(self.awaiting_list if self.netscape and self.awaiting_list else self.open[-1])
-            self.netscape, self.awaiting_list = True, None
+            self.open.append(self.awaiting_list or self.open[-1])
+            self.awaiting_list = None
             if len(self.open) > MAX_DEPTH + 2:
                 raise too_deep()
         elif tag == "dt":
-            self.netscape, self.awaiting_list = True, None
+            self.awaiting_list = None
         elif tag == "dd" and self.last:
             self.target = (self.last, "note")
-        elif tag == "hr" and self.netscape:
+        elif tag == "hr":
             self.source.add(self.open[-1], Entry("separator"))
             self.last = None
-        elif tag == "h3" and self.netscape:
+        elif tag == "h3":
             self.awaiting_list = self._titled(token, Entry("folder"))
             self.source.add(self.open[-1], self.awaiting_list)
-        elif tag in _HEADINGS and not self.netscape:
+
+    def _start_list_block(self, token: Token) -> None:
+        """In any other HTML, a heading above a list is a folder."""
+        if token.tag in _HEADINGS:
             self.awaiting_list = self._titled(token, Entry("folder"))
-        elif tag in ("ul", "ol") and not self.netscape and self.awaiting_list:
+        elif token.tag in ("ul", "ol", "dl") and self.awaiting_list:
             self.open = [self.source.add(self.source.root, self.awaiting_list)]
             self.awaiting_list = None
 
@@ -139,13 +152,18 @@ class _Reader:
         entry.added = self.source.date(attributes.get("add_date") or attributes.get("time_added"), where)
         entry.modified = self.source.date(attributes.get("last_modified"), where)
         exact_tags = attributes.get("data-tags")
-        entry.tags = split_tags(exact_tags) if exact_tags else attributes.get("tags", "").split(",")
+        entry.tags = split_tags(exact_tags) if exact_tags else _listed_tags(attributes.get("tags", ""))
         entry.extra = {name: attributes[name] for name in _CARRIED if name in attributes}
         if entry.kind == "folder":
             marked = (role for role, mark in _ROLE_MARKS.items() if attributes.get(mark, "false").lower() != "false")
             entry.role = next(marked, "")
         self.last, self.target = entry, (entry, "title")
         return entry
+
+
+def _listed_tags(attribute: str) -> list[str]:
+    """Diigo puts a tag of several words in quotes."""
+    return [tag.strip(' "') for tag in attribute.split(",") if tag not in ("", _NO_TAG)]
 
 
 def write_html(root: Entry) -> Iterator[str]:
@@ -178,7 +196,7 @@ def _attributes(entry: Entry) -> str:
         **{name: entry.extra.get(name) for name in _CARRIED},
         "tags": ",".join(entry.all_tags) or None,
     }
-    if entry.labels.tags or any("," in tag for tag in entry.tags):
+    if entry.labels.tags or _listed_tags(",".join(entry.tags)) != entry.tags:
         # The user's own tags, exactly, for our own reader.
         values["data-tags"] = json.dumps(entry.tags, ensure_ascii=False)
     if entry.role in _ROLE_MARKS:

@@ -5,13 +5,19 @@ import re
 from collections.abc import Iterator
 
 from pagegrove.bookmarks.entry import Entry, walk
+from pagegrove.bookmarks.lists import field_names
 from pagegrove.bookmarks.source import Source
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]{1,30}:(?!\d+(?:/|$))\S", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[\w-]{1,63}\.){1,8}([^\W\d_]{2,24})(?::\d+)?(?:[/?#]\S*)?")
 # With these endings, a word with a dot in it is likelier a file than a site.
 _FILE_ENDINGS = {"txt", "htm", "html", "csv", "json", "xml", "pdf", "doc", "docx", "jpg", "png", "exe", "js"}
-_ADDRESS = re.compile(r"""(?:\b(?:https?|ftp|file)://|(?<![\w.@/-])www\.)[^\s<>"]+""", re.IGNORECASE)
+_ADDRESS = re.compile(
+    r"(?:\b(?:https?|ftp|file)://|(?<![\w.@/-])www\.)"
+    # Before any query, a comma and a further address start the next in a list.
+    r"""(?:[^\s<>"?]+?(?=[,;]https?://)|[^\s<>"]+)""",
+    re.IGNORECASE,
+)
 _NO_HOST = re.compile(r"(?:javascript|mailto|about|chrome|edge|place|data|magnet):\S", re.IGNORECASE)
 _LINK = re.compile(
     r"(?<!\\)\[((?:\\.|[^\\\[\]])*+)\]"  # [title]
@@ -32,11 +38,13 @@ def as_address(text: str) -> str:
 
 
 def read_lines(text: str, source: Source) -> None:
-    markdown = _LINK.search(text) is not None
+    markdown = next(_links(text), None) is not None
     source.format = "Markdown" if markdown else "list of addresses"
     headings: list[tuple[int, Entry]] = [(0, source.root)]
     for number, raw in enumerate(io.StringIO(text, newline=None), start=1):
         line = raw.strip()
+        if markdown and (heading := _HEADING.match(line)) and any(_links(line)):
+            line = heading[2]
         if markdown and (heading := _HEADING.match(line)):
             while headings[-1][0] >= len(heading[1]):
                 headings.pop()
@@ -47,23 +55,28 @@ def read_lines(text: str, source: Source) -> None:
             entries = _entries(line[bullet.end() :] if bullet else line)
             for entry in entries:
                 source.add(headings[-1][1], entry, f"line {number}")
-            if not entries:
+            if not entries and field_names().get(line.strip(_AROUND_TITLE).lower()) != "url":
                 source.skip(f"line {number}", "no address", line)
 
 
 def _entries(line: str) -> list[Entry]:
     if _NO_HOST.match(line):
         return [Entry(url=line)]
-    if links := _LINK.findall(line):
-        addresses = (as_address(_unescape(bracketed or bare)) for _, bracketed, bare in links)
-        return [Entry(title=_unescape(link[0]), url=url) for link, url in zip(links, addresses, strict=True)]
+    if not _ADDRESS.match(line) and (links := list(_links(line))):
+        return links
     found = _ADDRESS.findall(line)
     if not found:
         bare = line.strip(_AROUND_TITLE)
         return [Entry(url=as_address(bare))] if _BARE_HOST.fullmatch(bare) and as_address(bare) else []
-    title = _ADDRESS.sub("", line).strip(_AROUND_TITLE + "().") if len(found) == 1 else ""
+    title = _ADDRESS.sub("", line).rstrip("(").strip(_AROUND_TITLE + ".") if len(found) == 1 else ""
     in_sentence = found != [line]
     return [Entry(title=title, url=as_address(_trim(url, in_sentence))) for url in found]
+
+
+def _links(text: str) -> Iterator[Entry]:
+    for link in _LINK.finditer(text):
+        if url := as_address(_unescape(link[2] or link[3] or "")):
+            yield Entry(title=_unescape(link[1]), url=url)
 
 
 def _trim(url: str, in_sentence: bool) -> str:

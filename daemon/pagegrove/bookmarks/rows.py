@@ -1,11 +1,14 @@
 """CSV as people and spreadsheets save it: any delimiter, titles above the header, empty rows."""
 
+import ast
 import csv
 import io
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turbohtml.detect import detect
 
@@ -17,20 +20,24 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 30
 _HEADER_WITHIN_CHARACTERS = 20_000
 _LONGEST_CELL = 2**27
+_LONGEST_LIST = 100_000
 _END = "\ud800"
 # A cell that a spreadsheet would run as a formula, after any apostrophes that guard it already.
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
 
 class Header(NamedTuple):
+    """The names of the columns, and where the rows under them begin."""
+
+    names: list[str]
+    delimiter: str
     offset: int
     lines_above: int
-    delimiter: str
 
 
 def decode(data: bytes) -> str:
     """A file as text, in whatever encoding it was saved."""
-    return data.decode(detect(data).codec or "utf-8")
+    return data.decode(detect(data).codec or "utf-8").removeprefix("\ufeff")
 
 
 def letters(name: str) -> str:
@@ -38,37 +45,60 @@ def letters(name: str) -> str:
     return "".join(filter(str.isalpha, name.lower()))
 
 
-def find_header(text: str, is_wanted: Callable[[str], bool]) -> Header | None:
-    """The first row with a column whose `letters` are wanted."""
+def possible_headers(text: str) -> Iterator[Header]:
+    """Each of the first rows, as each delimiter parts it into several cells; the commonest delimiter first."""
     offset = 0
     lines = islice(io.StringIO(text[:_HEADER_WITHIN_CHARACTERS], newline=""), _HEADER_WITHIN_LINES)
-    for number, line in enumerate(lines):
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            # A row with an address is data, in which "link" may well be a title or a tag.
-            if "://" not in line and any(is_wanted(letters(cell)) for cell in line.split(delimiter)):
-                return Header(offset, number, delimiter)
+    for number, line in enumerate(lines, start=1):
         offset += len(line)
-    return None
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            if len(cells := next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))) > 1:
+                yield Header(cells, delimiter, offset, number)
 
 
-def read_table(text: str, header: Header) -> Iterator[tuple[int, Row]]:
-    """Each row under the header that holds anything, with the line that it starts on."""
+def find_header(text: str, is_wanted: Callable[[set[str]], bool]) -> Header | None:
+    """The first row whose names, by their `letters`, are wanted."""
+    # A row with an address is data, in which "link" may well be a title or a tag.
+    named = (header for header in possible_headers(text) if not any("://" in name for name in header.names))
+    return next((header for header in named if is_wanted(set(map(letters, header.names)))), None)
+
+
+def read_table(text: str, header: Header) -> Iterator[tuple[int, Row, str]]:
+    """Each row under the header that holds anything: the line that it starts on, its cells, and any doubt about it.
+
+    Cells past the last column, which an unquoted delimiter makes, are joined to that column.
+    """
     csv.field_size_limit(_LONGEST_CELL)
     # The last line comes out as a row of its own, unless a quote that is never closed has swallowed it.
     lines = io.StringIO(f"{text[header.offset :]}\n{_END}", newline="")
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    opened = start = header.lines_above + 1
     try:
-        names = next(reader)
-        opened, start = 1, reader.line_num + 1
         for cells in reader:
             if cells == [_END]:
                 return
-            if any(map(str.strip, cells)) and cells != names:
-                yield header.lines_above + start, dict(zip(names, map(_unguard, cells), strict=False))
-            opened, start = start, reader.line_num + 1
+            if any(map(str.strip, cells)) and cells != header.names:
+                yield start, *_named(cells, header)
+            opened, start = start, header.lines_above + reader.line_num + 1
     except csv.Error as error:
         raise BadInputError(f"Line {header.lines_above + reader.line_num} is not valid CSV: {error}.") from None
-    raise BadInputError(f"Line {header.lines_above + opened} opens a quote that is never closed. Close or remove it.")
+    raise BadInputError(f"Line {opened} opens a quote that is never closed. Close or remove it.")
+
+
+def _named(cells: list[str], header: Header) -> tuple[Row, str]:
+    doubt, width = "", len(header.names)
+    if any(map(str.strip, cells[width:])):
+        doubt = f"{len(cells)} cells under {width} columns; put quotes round a cell that holds {header.delimiter!r}"
+        cells = [*cells[: width - 1], header.delimiter.join(cells[width - 1 :])]
+    return dict(zip(header.names, map(_unguard, cells), strict=False)), doubt
+
+
+def list_in(cell: str) -> list[Any] | None:
+    """The list that a cell spells as JSON does, or as pandas does."""
+    for parse in (json.loads, ast.literal_eval) if cell.startswith("[") and len(cell) < _LONGEST_LIST else ():
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return list(parse(cell))
+    return None
 
 
 def write_table(rows: Iterable[Iterable[str]]) -> str:

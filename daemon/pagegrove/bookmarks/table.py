@@ -10,32 +10,81 @@ from pagegrove.bookmarks import dates
 from pagegrove.bookmarks.entry import MAX_ENTRIES, Entry, titles, too_many, walk
 from pagegrove.bookmarks.lists import field_names
 from pagegrove.bookmarks.plain import as_address
-from pagegrove.bookmarks.rows import Header, Row, find_header, letters, read_table, write_table
+from pagegrove.bookmarks.rows import (
+    Header,
+    Row,
+    find_header,
+    letters,
+    list_in,
+    possible_headers,
+    read_table,
+    write_table,
+)
 from pagegrove.bookmarks.source import Source
 from pagegrove.errors import BadInputError
 
 _FOLDER_NAME = re.compile(r"(?:\\[\\/]|[^/])+")
+_ADDRESS = re.compile(r"https?://\S+\s*", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{3}")
 _YES = {"yes", "true", "1", "y", "wahr", "vrai"}
 
 
 def find_address_header(text: str) -> Header | None:
-    return find_header(text, lambda name: field_names().get(name) == "url")
+    """A header that names the column of addresses, or else one made for rows that have an address in one cell."""
+    named = find_header(text, lambda names: "url" in map(field_names().get, names))
+    return named or next(filter(None, (_unnamed_header(text, delimiter) for delimiter in ",;\t")), None)
+
+
+def _unnamed_header(text: str, delimiter: str) -> Header | None:
+    rows = [row for row in possible_headers(text) if row.delimiter == delimiter]
+    data = [row for row in rows if "://" in "".join(row.names)]
+    shapes = {(len(row.names), _address_column(row.names)) for row in data}
+    width, column = shapes.pop() if len(shapes) == 1 else (0, None)
+    if column is None or text.count("://", 0, data[-1].offset) > sum("".join(row.names).count("://") for row in data):
+        return None
+    above = (row for row in rows[: rows.index(data[0])] if len(row.names) == width)
+    header = next((row for row in above if not any(map(as_address, row.names))), None)
+    # The addresses of a map have commas too, but no words after them.
+    if not header and not column and not any(_WORD.search(cell) for row in data for cell in row.names[1:]):
+        return None
+    header = header or Header([""] * width, delimiter, 0, 0)
+    return header._replace(names=_completed(header.names, column))
+
+
+def _address_column(cells: list[str]) -> int | None:
+    columns = [column for column, cell in enumerate(cells) if _ADDRESS.fullmatch(cell)]
+    return columns[0] if len(columns) == 1 else None
+
+
+def _completed(names: list[str], address_column: int) -> list[str]:
+    """Of the columns without a known name, the first is the title and the others are kept as notes."""
+    fields = [field_names().get(letters(name)) for name in names]
+    unknown = [column for column, field in enumerate(fields) if not field and column != address_column]
+    given = {column: f"note {column}" for column in unknown} | {address_column: "url"}
+    if unknown and "title" not in fields:
+        given[unknown[0]] = "title"
+    return [given.get(column, name) for column, name in enumerate(names)]
 
 
 def read_csv(text: str, header: Header, source: Source) -> None:
+    def rows() -> Iterator[tuple[str, Row]]:
+        for number, row, doubt in read_table(text, header):
+            source.warnings += [f"line {number}: {doubt}"] if doubt else []
+            yield f"line {number}", row
+
     source.format = "CSV"
-    read_rows(((f"line {number}", row) for number, row in read_table(text, header)), source)
+    read_rows(rows(), source)
 
 
 def read_rows(rows: Iterable[tuple[str, Row]], source: Source) -> None:
     """Read rows, each with its place in the file, by whatever names their columns have."""
-    named = [(where, _by_field(row), "href" in row) for where, row in islice(rows, MAX_ENTRIES + 1)]
+    named = [(where, _by_field(row), _spellings(tuple(row))) for where, row in islice(rows, MAX_ENTRIES + 1)]
     if len(named) > MAX_ENTRIES:
         raise too_many()
     if any("password" in row for _, row, _ in named):
         raise BadInputError("This is a list of passwords, not of bookmarks. Export the bookmarks instead.")
     day_first = dates.day_comes_first(row.get(field, "") for _, row, _ in named for field in ("added", "modified"))
-    for where, row, pinboard in named:
+    for where, row, columns in named:
         url = as_address(row.get("url", ""))
         if not url:
             source.skip(where, "no address", row.get("url") or row.get("title", ""))
@@ -46,23 +95,27 @@ def read_rows(rows: Iterable[tuple[str, Row]], source: Source) -> None:
         entry = Entry(
             title=title,
             url=url,
-            tags=tags.split() if pinboard and not tags.startswith("[") else split_tags(tags),
+            tags=tags.split() if "href" in columns and not tags.startswith("[") else split_tags(tags),
             note="\n\n".join(filter(None, (row.get("note"), row.get("summary")))),
             added=source.date(row.get("added"), where, day_first),
             modified=source.date(row.get("modified"), where, day_first),
             extra=_flags(row),
         )
-        names = (re.sub(r"\\([\\/])", r"\1", name).strip() for name in _FOLDER_NAME.findall(row.get("folder", "")))
+        # Instapaper, which alone has a "selection", has no folders within folders.
+        names = [row.get("folder", "")] if "selection" in columns else _split_folders(row.get("folder", ""))
         source.add(source.folder(tuple(filter(None, names))), entry)
+
+
+def _split_folders(cell: str) -> list[str]:
+    """Raindrop puts spaces round the slashes that part folders, so any other is part of a name."""
+    names = cell.split(" / ") if " / " in cell else _FOLDER_NAME.findall(cell)
+    return [re.sub(r"\\([\\/])", r"\1", name).strip() for name in names]
 
 
 def split_tags(cell: str) -> list[str]:
     """Instapaper writes a JSON list, Pocket parts tags with bars, and the rest use commas or semicolons."""
-    if cell.startswith("["):
-        try:
-            return [str(tag) for tag in json.loads(cell)]
-        except (ValueError, RecursionError):
-            pass
+    if (tags := list_in(cell)) is not None:
+        return list(map(str, tags))
     return cell.split(next((mark for mark in "|,;" if mark in cell), ","))
 
 
@@ -88,10 +141,15 @@ def write_csv(root: Entry) -> Iterator[str]:
 
 
 @lru_cache(maxsize=64)
+def _spellings(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(letters, names))
+
+
+@lru_cache(maxsize=64)
 def _columns(names: tuple[str, ...]) -> list[tuple[str, str]]:
     """The known names among these with their fields, the most telling first."""
-    spelled = {letters(name): name for name in reversed(names)}
-    return [(spelled[known], field) for known, field in field_names().items() if known in spelled]
+    spelled = [(letters(name), name) for name in names]
+    return [(name, field) for known, field in field_names().items() for own, name in spelled if own == known]
 
 
 def _by_field(row: Row) -> Row:

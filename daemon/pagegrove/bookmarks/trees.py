@@ -11,8 +11,6 @@ from pagegrove.errors import BadInputError
 
 Node = dict[str, Any]
 
-# Chrome counts microseconds from 1601.
-_CHROME_EPOCH = -11_644_473_600
 _CHROME_ROLES: dict[str, Role] = {"bookmark_bar": "toolbar", "other": "other", "synced": "mobile"}
 # Newer backups hold a key such as "unfiled" in place of the name that Firefox shows.
 _FIREFOX_ROOTS: dict[str, tuple[Role, str, str]] = {
@@ -42,8 +40,8 @@ def _chrome_node(node: Node, parent: Entry, source: Source, depth: int) -> Entry
         "folder" if node.get("type") == "folder" or "children" in node else "bookmark",
         _text(node, "name"),
         note=_text(details, "Description"),
-        added=from_count(node.get("date_added"), _CHROME_EPOCH),
-        modified=from_count(node.get("date_modified"), _CHROME_EPOCH),
+        added=from_count(node.get("date_added")),
+        modified=from_count(node.get("date_modified")),
     )
     if entry.kind == "bookmark":
         entry.url = _text(node, "url")

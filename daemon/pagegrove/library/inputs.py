@@ -5,6 +5,7 @@ import email.policy
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -18,6 +19,12 @@ TEXT_SUFFIXES = frozenset({".txt", ".md"})
 PAGE_SUFFIXES = HTML_SUFFIXES | ARCHIVE_SUFFIXES | TEXT_SUFFIXES
 PACKED = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd", b"PK\x03\x04")
 OTHER_FORMATS = (*PACKED, b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"\x7fELF", b"bplist")
+# What follows a page's name in that of the folder for its pictures and frames, by the browser's language.
+_COMPANION_ENDINGS = ("_files", "-Dateien", "_fichiers", "_archivos", "_arquivos", "_file", "_bestanden", "_pliki")
+_OPENING = 4000
+_MARKUP = re.compile(r"\A\s*<|<(?:!doctype|html|head|title|body)[\s>]", re.IGNORECASE)
+# The comments in which Chromium and Edge, and SingleFile, note a page's address.
+_SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(https?://\S+)")
 _LIMIT = f"the limit of {MAX_BYTES // 2**20} MiB"
 
 
@@ -63,14 +70,19 @@ def _shape_wanted(line: bytes) -> str:
     return 'Each line must be one whole JSON object, such as {"url": "...", "title": "..."}.'
 
 
-def saved_pages(folder: Path) -> Iterator[Path]:
-    """The pages in and below a folder, in order of name, without the frames that browsers save beside a page."""
+def saved_files(folder: Path) -> Iterator[Path]:
+    """The files in and below a folder, in order of name, without the frames that browsers save beside a page."""
     for parent, folders, names in os.walk(folder):
-        pages = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
-        pages = [path for path in pages if path.suffix.lower() in PAGE_SUFFIXES and path.is_file()]
-        companions = {f"{path.stem}_files" for path in pages}
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in companions)
-        yield from pages
+        files = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+        companions = {path.stem + ending for path in files for ending in _COMPANION_ENDINGS}
+        folders[:] = sorted(
+            name for name in folders if not name.startswith((".", "__MACOSX")) and name not in companions
+        )
+        yield from filter(Path.is_file, files)
+
+
+def saved_pages(folder: Path) -> Iterator[Path]:
+    return (path for path in saved_files(folder) if path.suffix.lower() in PAGE_SUFFIXES)
 
 
 def read_saved_page(path: Path) -> dict[str, Any]:
@@ -79,7 +91,7 @@ def read_saved_page(path: Path) -> dict[str, Any]:
 
 
 def parse_saved_page(data: bytes, suffix: str = "") -> dict[str, Any]:
-    from pagegrove.page import decode_html
+    from pagegrove.bookmarks.rows import decode
 
     if len(data) > MAX_BYTES:
         raise TooLargeError(f"The file is larger than {_LIMIT}.")
@@ -88,20 +100,21 @@ def parse_saved_page(data: bytes, suffix: str = "") -> dict[str, Any]:
     if suffix in (".jsonl", ".ndjson"):
         raise BadInputError("This is JSON Lines: pass it with --jsonl.")
     if suffix in ARCHIVE_SUFFIXES:
-        return _archived_page(data)
-    content = decode_html(data)
-    is_html = suffix in HTML_SUFFIXES or (suffix not in TEXT_SUFFIXES and content.lstrip().startswith("<"))
-    return {"html" if is_html else "text": content}
+        url, data = _archived_page(data)
+        return {"url": url, "html": decode(data)}
+    content = decode(data)
+    if suffix in TEXT_SUFFIXES or (suffix not in HTML_SUFFIXES and not _MARKUP.search(content, 0, _OPENING)):
+        return {"text": content}
+    origin = _SAVED_FROM.search(content, 0, _OPENING)
+    return {"url": origin[1], "html": content} if origin else {"html": content}
 
 
-def _archived_page(data: bytes) -> dict[str, Any]:
-    """Chromium's "Webpage, Single File"."""
-    from pagegrove.page import decode_html
-
+def _archived_page(data: bytes) -> tuple[str, bytes]:
+    """The address and HTML in Chromium's "Webpage, Single File"."""
     try:
         parts = email.message_from_bytes(data, policy=email.policy.compat32).walk()
         part = next(part for part in parts if part.get_content_type() == "text/html")
     except (StopIteration, RecursionError):
         raise BadInputError("This web archive holds no page.") from None
     content: Any = part.get_payload(decode=True)
-    return {"url": str(part.get("Content-Location", "")), "html": decode_html(content)}
+    return str(part.get("Content-Location", "")), content

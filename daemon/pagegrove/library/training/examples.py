@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -155,11 +155,11 @@ def _file_rows(path: Path) -> Iterator[tuple[str, Row | BadInputError]]:
         yield from ((f"{path.name}, line {line}", row) for line, row in rows)
 
 
-def _table_rows(text: str, path: Path) -> Iterable[tuple[int, Row | BadInputError]]:
-    header = find_header(text, _LABEL_KEYS.__contains__)
+def _table_rows(text: str, path: Path) -> Iterator[tuple[int, Row | BadInputError]]:
+    header = find_header(text, lambda names: not names.isdisjoint(_LABEL_KEYS))
     if header is None:
         raise BadInputError(
             f"{path} is neither JSON Lines nor CSV with a label column. Write one JSON object a line, or name a "
             "column subject, genre or label."
         )
-    return read_table(text, header)
+    return ((line, BadInputError(f"{doubt}.") if doubt else row) for line, row, doubt in read_table(text, header))

@@ -1,0 +1,29 @@
+import pytest
+
+from pagegrove.library.inputs import parse_saved_page, saved_pages
+
+
+@pytest.mark.parametrize("suffix", [".txt", ""])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_text_file_stays_the_text_that_it_is(suffix, encoding):
+    text = "Café prices: tea < coffee & cake\n\nSecond paragraph."
+    assert parse_saved_page(text.encode(encoding), suffix) == {"text": text}
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "<!-- saved from url=(0027)https://kitchen.example/dal -->",
+        "<!--\n Page saved with SingleFile \n url: https://kitchen.example/dal \n saved date: Mon\n-->",
+    ],
+)
+def test_a_saved_page_has_the_address_that_the_browser_noted(comment):
+    page = parse_saved_page(f"<!DOCTYPE html>\n{comment}<title>Dal</title>".encode(), ".html")
+    assert page["url"] == "https://kitchen.example/dal"
+
+
+def test_frames_are_left_out_whatever_the_language_of_the_browser(tmp_path):
+    for name in ("Suppe.html", "Suppe-Dateien/werbung.html", "Suppe-Rezepte/linsen.html"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert [path.name for path in saved_pages(tmp_path)] == ["Suppe.html", "linsen.html"]
