@@ -63,7 +63,10 @@ class Network:
     outer: Floats
 
     def scores(self, inputs: Floats) -> Floats:
-        return inputs @ self.direct + np.maximum(inputs @ self.inner + self.inner_bias, 0) @ self.outer + self.bias
+        scores = inputs @ self.direct + self.bias
+        if len(self.outer):
+            scores += np.maximum(inputs @ self.inner + self.inner_bias, 0) @ self.outer
+        return scores
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class Profile:
         self.notices: list[str] = []
         self.set_aside: Path | None = None
         self._rollbacks = 0
+        self._data_version: int | None = None
         self._connect()
 
     def close(self) -> None:
@@ -61,10 +62,11 @@ class Profile:
         with self.write() as db:
             db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
 
-    def stamp(self) -> tuple[int, int]:
-        """Changes when another process has committed, or a transaction of ours was rolled back."""
-        with self.lock, explained_faults():
-            return self._db.execute("PRAGMA data_version").fetchone()[0], self._rollbacks
+    def stamp(self) -> tuple[int, int, int]:
+        """Within a transaction: a value that stays the same as long as nobody writes. Far quicker than any query."""
+        if self._data_version is None:
+            self._data_version = int(self._db.execute("PRAGMA data_version").fetchone()[0])
+        return self._data_version, self._db.total_changes, self._rollbacks
 
     def epoch(self) -> tuple[str, int]:
         """Changes when the `changes` table cannot tell what is new, so that caches have to start over."""
@@ -89,7 +91,7 @@ class Profile:
                 yield self._db
                 return
             self._follow_file()
-            db = self._db
+            db, self._data_version = self._db, None
             with explained_faults():
                 db.execute(begin)
                 changes = db.total_changes
