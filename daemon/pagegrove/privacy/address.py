@@ -12,14 +12,23 @@ from pagegrove.privacy.lists import entries, lines, pattern
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.S)
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
 _ROUTE = re.compile(r"[/!]|[^=/]+/")
-_PATH_SESSION = re.compile(r"(?i);(?:jsessionid|phpsessid|sessionid|sid)=([^/;]*)|/\((?:[A-Z]\(([\w-]{16,})\))+\)")
+_PATH_SESSION = re.compile(r"(?i);sid=([^/;]*)|/\((?:[A-Z]\(([\w-]{16,})\))+\)")
+# A parameter in the path, or after a wrong separator.
+_STRAY_IN_PATH = re.compile(r"[;&/]([\w.-]{2,40})=([^;&/]*)")
+_STRAY_IN_QUERY = re.compile(r"[;?]([\w.-]{2,40})=([^;?&]*)")
+_INNER_NAME = re.compile(r'(?<![\w.-])([\w.-]{2,40})(?:=|" ?:)')
+_INNER_CREDENTIALS = re.compile(r"(?<=://)[^/@:\s]{1,200}:([^/@\s]{1,500})@")
+_WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z])(?=[A-Z][a-z]{3})")
+_SHORT_CODE = re.compile(r"(?=.*(?:\d|.[A-Z]))(?:[A-Z\d-]|[a-z](?![a-z]{3})){6,19}")
+_LONG_RUN = re.compile(r"[\w+-]{20,}")
 _MAIL = re.compile(r"[^\s@/]+@[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}")
 _TOKEN = re.compile(r"[A-Za-z0-9_.~+/=:|-]+")
 _WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]{1,30}\d{0,4}|[A-Z]{1,12}\d{0,2}|\d{1,10}[a-z]{0,2}")
-_CAMEL_HUMP = re.compile(r"(?:^|[A-Z]{1,5})[a-z]{2,}")
+_CAMEL_HUMP = re.compile(r"(?:^|[A-Z]{1,5})[a-z]{2,}(?:(?<=[a-z]{4})[A-Z]{2,4}$)?")
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 _DEEPEST_NESTING = 3
+_LONGEST_PROMPT = 3
 _SHORTEST_TOKEN = 8
 _SHORTEST_DOUBTFUL_TOKEN = 11
 _SHORTEST_NUMBERED = 20
@@ -112,26 +121,31 @@ class _Cutting:
 
     def path(self, path: str) -> str:
         self.secrets += [found[1] or found[2] or "" for found in _PATH_SESSION.finditer(path)]
-        steps = _PATH_SESSION.sub("", path).split("/")
+        self.secrets += _INNER_CREDENTIALS.findall(path)
+        path = _INNER_CREDENTIALS.sub("", _PATH_SESSION.sub("", path))
+        steps = _STRAY_IN_PATH.sub(self._unless_secret, path).split("/")
         self._prompted |= self._labels[0] in entries("addresses", "secret_path_words") and len(self._labels) > 2
         if "amazon" in self._labels and steps[-1].startswith("ref="):
             steps.pop()
         previous = ""
         for place, step in enumerate(steps):
             value = unquote(step)
+            words = _WORD_BREAK.sub("-", value).lower().split("-")
+            # A headline that mentions passwords is no prompt.
+            prompts = len(words) <= _LONGEST_PROMPT and _has_prompt(words)
+            self._prompted |= prompts and len(value) > _SHORTEST_UNPROMPTED_TOKEN  # as in "private-9f86d08…"
             if self._is_secret_step(value, previous):
                 self.secrets.append(value)
                 steps[place] = _stand_in(value)
             else:
                 previous = value.lower()
-                words = re.split(r"[-_.]", previous)
-                # A headline that mentions passwords is no prompt.
-                self._prompted |= len(words) <= 3 and not entries("addresses", "secret_path_words").isdisjoint(words)
+                self._prompted |= prompts
         return "/".join(steps)
 
     def parameters(self, query: str) -> list[str]:
         kept = []
-        for parameter in filter(None, query.split("&")):
+        self._prompted |= _has_prompt(pattern("addresses", "actions").findall(query.lower()))
+        for parameter in filter(None, _STRAY_IN_QUERY.sub(self._unless_secret, query).split("&")):
             name, equals, value = (unquote_plus(part) for part in parameter.partition("="))
             if self._is_tracking(name.lower(), value):
                 continue
@@ -150,13 +164,28 @@ class _Cutting:
         route, _, query = fragment.partition("?")
         if assignment := re.search(r"[^/!&=]*=", route):
             route, query = route[: assignment.start()], f"{route[assignment.start() :]}&{query}"
-        route = _joined(self.path(route), self.parameters(query))
+        # An app that encrypts in the browser keeps the key here, where no server sees it.
+        route = _joined(self.path(_LONG_RUN.sub(self._unless_key, route)), self.parameters(query))
         return route if route.strip("/!") else ""
+
+    def _unless_secret(self, parameter: re.Match[str]) -> str:
+        if not _is_secret_name(parameter[1].lower()):
+            return parameter[0]
+        self.secrets.append(parameter[2])
+        return ""
+
+    def _unless_key(self, run: re.Match[str]) -> str:
+        if not _is_mixed_token(run[0]):
+            return run[0]
+        self.secrets.append(run[0])
+        return _stand_in(run[0])
 
     def _is_secret_step(self, step: str, previous: str) -> bool:
         if pattern("addresses", "secret_shapes").search(step):
             return True
         if self._prompted and (_looks_random(step) or _MAIL.fullmatch(step)):
+            return True
+        if previous in entries("addresses", "code_path_words") and _SHORT_CODE.fullmatch(step):
             return True
         return _is_long_token(step) and previous not in entries("addresses", "id_path_words")
 
@@ -169,10 +198,10 @@ class _Cutting:
         return any(name in _tracking_by_site().get(label, ()) for label in self._labels[-3:-1])
 
     def _is_secret_parameter(self, name: str, value: str) -> bool:
-        if _is_secret_name(name) or _MAIL.fullmatch(value) or pattern("addresses", "secret_shapes").search(value):
+        if _is_secret_name(name) or _MAIL.fullmatch(value) or _holds_secret(f"{name}={unquote(value)}"):
             return True
         token = value.replace(" ", "+")
-        if name in entries("addresses", "doubtful_names") and (
+        if pattern("addresses", "doubtful_names").search(_bare(name)) and (
             self._prompted or (len(token) >= _SHORTEST_DOUBTFUL_TOKEN and _looks_random(token))
         ):
             return True
@@ -186,7 +215,22 @@ class _Cutting:
 
 @lru_cache(maxsize=1024)
 def _is_secret_name(name: str) -> bool:
-    return bool(pattern("addresses", "secret_names").search(re.sub(r"[-_.\]]", "", name)))
+    return bool(pattern("addresses", "secret_names").search(_bare(name)))
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[-_.\]]", "", name)
+
+
+def _has_prompt(words: list[str]) -> bool:
+    return not entries("addresses", "secret_path_words").isdisjoint(words)
+
+
+def _holds_secret(parameter: str) -> bool:
+    """By its shape, or because its value is JSON, an address or a list with a secret of its own."""
+    if pattern("addresses", "secret_shapes").search(parameter) or _INNER_CREDENTIALS.search(parameter):
+        return True
+    return any(_is_secret_name(name.lower()) for name in _INNER_NAME.findall(parameter))
 
 
 @cache
@@ -219,7 +263,12 @@ def _is_readable(piece: str) -> bool:
 
 
 def _is_long_token(value: str) -> bool:
-    """Longer than the ids of videos and shops, and in mixed case, which hashes and UUIDs are not."""
-    if len(value) < _SHORTEST_UNPROMPTED_TOKEN or re.search(r"\.[a-z]{2,5}$", value) or not _looks_random(value):
-        return False
-    return min(len(re.findall(kind, value)) for kind in ("[a-z]", "[A-Z]")) > len(value) / 6
+    """Longer than the ids of videos and shops."""
+    return (
+        len(value) >= _SHORTEST_UNPROMPTED_TOKEN and not re.search(r"\.[a-z]{2,5}$", value) and _is_mixed_token(value)
+    )
+
+
+def _is_mixed_token(value: str) -> bool:
+    """Random and in mixed case, which hashes and UUIDs are not."""
+    return _looks_random(value) and min(len(re.findall(kind, value)) for kind in ("[a-z]", "[A-Z]")) > len(value) / 6
