@@ -1,4 +1,4 @@
-"""How often the privacy rules mistake a public page or address for a private one.
+"""How often the privacy rules mistake a public page or address for a private one, and miss a private page.
 
 python -m bench.privacy DATA/train
 """
@@ -14,6 +14,7 @@ from pagegrove.privacy.address import tidy
 from pagegrove.privacy.exclusions import Exclusions
 from pagegrove.privacy.lists import entries
 from pagegrove.privacy.signed_in import looks_private, signs
+from tests.privacy.samples import sample_pages
 from training.corpora import rows
 
 ADDRESS_FILES = ("pages", "weborganizer", "wiki_links", "awesome_lists")
@@ -50,6 +51,15 @@ def measure_pages(folder: Path, every: int, show: bool) -> None:
     report(counts, "pages")
 
 
+def measure_private_pages() -> None:
+    counts = Counter[str]()
+    for sample in sample_pages("untuned").values():
+        page = read_page(**sample)
+        found = looks_private(page, sample["html"], shipped_model().read(page).genre)
+        counts.update({"private pages": 1, "recognised": found})
+    report(counts, "private pages")
+
+
 def measure_addresses(folder: Path, every: int, show: bool) -> None:
     counts = Counter[str]()
     for url in sorted({row["url"] for name in ADDRESS_FILES for row in rows(folder, name) if "url" in row})[::every]:
@@ -73,6 +83,7 @@ def report(counts: Counter[str], total: str) -> None:
 def main(folder: Path, every: int, show: bool) -> None:
     measure_addresses(folder, every, show)
     measure_pages(folder, every, show)
+    measure_private_pages()
 
 
 if __name__ == "__main__":

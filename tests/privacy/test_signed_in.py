@@ -1,16 +1,16 @@
 import pytest
 
 from pagegrove.library import Library
+from pagegrove.page import read_page
+from pagegrove.privacy.signed_in import looks_private
 from tests.library.samples import files_holding, recipe
+from tests.privacy.samples import PROSE, sample_pages
 
 SECRET = "quillfeather"
 DESCRIBED = '<meta name="description" content="A site"><meta property="og:image" content="/logo.png">'
 ARTICLE = '<meta property="og:type" content="article">' + DESCRIBED
 NOINDEX = '<meta name="robots" content="noindex, nofollow">'
 LOGIN_BOX = '<form><input name="user"><input type="password"><button>Log in</button></form>'
-PROSE = (
-    "<p>Open the menu and choose the entry that you need, then follow the steps that are shown on the screen.</p>" * 20
-)
 
 
 def out(label, href="/session/end"):
@@ -119,6 +119,15 @@ def test_a_private_page_leaves_only_its_host_and_genre(library, kind):
 def test_a_public_page_is_captured_as_usual(library, kind):
     answer = library.pages.visit(PUBLIC[kind])
     assert (answer["reason"], answer["url"]) == (None, PUBLIC[kind]["url"])
+
+
+@pytest.mark.parametrize("name", ["private", "public"])
+def test_pages_of_many_kinds_and_languages_are_told_apart(name):
+    def verdict(sample):
+        genre = "guide" if PROSE in sample["html"] else "tool"
+        return "private" if looks_private(read_page(**sample), sample["html"], genre) else "public"
+
+    assert [kind for kind, sample in sample_pages(name).items() if verdict(sample) != name] == []
 
 
 def test_a_private_page_does_not_take_the_place_of_the_sites_front_page(library):

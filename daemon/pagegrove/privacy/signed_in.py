@@ -8,20 +8,19 @@ import re
 from urllib.parse import unquote
 
 from pagegrove.page import Page, Region
-from pagegrove.privacy.lists import entries, lines, pattern
+from pagegrove.privacy.controls import read_controls
+from pagegrove.privacy.lists import entries, pattern
 
 PRIVATE_FROM = 3
 _PRIVATE_FROM_TITLE_ALONE = 2
-_LONGEST_LABEL = 40
-_ORNAMENTS = " .!:>»›→[]|"
 _SEARCHED_HTML = 1_000_000
+_SEARCHED_TEXT = 3000
 _SHORTEST_ARTICLE = 1500
 _SHORTEST_PUBLIC_TEXT = 600
-_FORM_TARGET = re.compile(r'<form\b[^<>]{0,500}? action="([^"]{1,200})"')
-_SHORT_TEXT = re.compile(r">\s{0,80}+([^<>]{2,30}?)\s{0,80}+</(?!option|h\d|td|code)")
+_MOST_DETAILS = 3
 _TITLE_PARTS = re.compile(r"\s[-|–—·•»›‹:/<>]+\s|[|｜\n]|: ")
 _NUMBER = re.compile(r"\s*(?:[#№(]|\b(?:no|nr|n°|nº)\b\.?)?\s*[#\w-]*\d.*")
-_HOST_AND_PATH = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)[^#]*#?([^?]*)")
+_ADDRESS_PARTS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)[^#]*#?([^?]*)")
 
 
 def looks_private(page: Page, html: str, genre: str) -> bool:
@@ -30,79 +29,106 @@ def looks_private(page: Page, html: str, genre: str) -> bool:
 
 def signs(page: Page, html: str, genre: str) -> dict[str, int]:
     """What speaks for a page being private, and with a negative weight what speaks against."""
-    declarations = (entry.split("=") for entry in _list("private_meta"))
-    if any(page.meta.get(name, "").lower() == value for name, value in declarations):
+    if _declares(page, "private_meta"):
         return {"declares itself private": 10}
-    texts = (*(link.text for link in page.links), *page.buttons)
-    # Forums add the user's name: "Logout [ ana ]".
-    labels = {
-        text.lower().partition(" [")[0].partition(" (")[0].strip(_ORNAMENTS)
-        for text in texts
-        if len(text) < _LONGEST_LABEL
-    }
     html = html[:_SEARCHED_HTML]
-    signs_out = _offers_sign_out(page, labels, html)
-    found = {"address": _address_weight(page.url), "title": _title_weight(page)}
-    found["hidden from search engines"] = int("noindex" in page.meta.get("robots", "").lower())
-    is_repository = genre == "code" or not labels.isdisjoint(_list("repository_links"))
-    if not signs_out and max(found.values()) <= 0 and not is_repository:
+    is_hidden = bool(re.search("(?i)noindex|none", page.meta.get("robots", "")))
+    found = {"address": _address_weight(page.url), "title": _title_weight(page), "hidden from search": is_hidden}
+    publicity = _publicity(page)
+    may_be_private_code = not _declares(page, "public_meta") and any(link in html for link in _list("repository_links"))
+    if publicity > 1 and max(found.values()) <= 0 and not may_be_private_code:
         return {}  # most pages end here, before anything slow
 
-    words = f"{page.text[:3000]}\n{page.regions.get(Region.LABELS, '')}\n{' '.join(page.headings)}".lower()
-    found["personal details"] = min(2, len(set(pattern("signed_in", "details").findall(words))))
-    short_texts = {text.strip() for text in _SHORT_TEXT.findall(html)}
-    if (genre == "login" and not signs_out) or not labels.isdisjoint(_list("sign_in")):
-        found["signed in"] = 1 if signs_out else -2
-    else:
-        signs_out = signs_out or not _list("sign_out").isdisjoint(map(str.lower, short_texts))
-        # Many apps draw their menu, and its sign-out link, only once it is opened.
-        found["signed in"] = 2 if signs_out else int(bool(pattern("signed_in", "account_menu").search(html)))
-        if found["signed in"] and not _list("badges").isdisjoint(short_texts):
-            found["marked private"] = 4 if is_repository else found["signed in"]
-    found |= _public_signs(page, genre, signed_in=signs_out)
-    return {sign: weight for sign, weight in found.items() if weight}
+    controls = read_controls(html)
+    is_guest = controls.signs_in or (genre == "login" and page.counts.get("password_fields", 0) > 0)
+    signs_out = controls.signs_out or any(page.meta.get(name) for name in _list("user_meta"))
+    signed_in = not is_guest and (signs_out or controls.has_account_menu)
+    is_app = controls.is_app and not is_guest and not may_be_private_code
+    is_short = len(page.text) < _SHORTEST_PUBLIC_TEXT and not may_be_private_code
+    # One doubt is enough without any description, and it takes both to outweigh that of the site.
+    is_bare = is_short + (genre not in _list("public_genres")) > publicity
+    is_article = genre in _list("reading_genres") and len(page.text) >= _SHORTEST_ARTICLE
+    details = _details(page)
+    found |= {
+        "signed in": 2 if signed_in else signs_out,
+        # A guest's order or ticket stands beside a sign-in link.
+        "not signed in": -2 * (is_guest and not signs_out and details < 2),
+        "marked private": (signed_in and controls.marks_private) * (4 if may_be_private_code else 1),
+        "marked public": -controls.marks_public,
+        "personal details": details,
+        "an app with no way to sign in": is_app * max(0, 2 - publicity),
+        "nothing public about it": signed_in and is_bare and not is_app,
+        # An app gives every one of its screens the description of the whole product, so that counts for nothing.
+        "described for others": -max(0, publicity - 1),
+        "reads like an article": -(is_article and not is_hidden),
+    }
+    return {sign: int(weight) for sign, weight in found.items() if weight}
 
 
-def _public_signs(page: Page, genre: str, *, signed_in: bool) -> dict[str, int]:
-    found = {"reads like an article": -(genre in _list("reading_genres") and len(page.text) >= _SHORTEST_ARTICLE)}
-    if not _list("published_types").isdisjoint([*page.schema_types, page.meta.get("og:type")]):
-        found["published"] = -2
-    elif not page.meta.keys().isdisjoint(_list("public_meta")):
-        found["described for others"] = -1
-    elif genre not in _list("public_genres") or len(page.text) < _SHORTEST_PUBLIC_TEXT:
-        found["nothing public about it"] = int(signed_in)
-    return found
+def _declares(page: Page, section: str) -> bool:
+    declarations = (entry.split("=") for entry in _list(section))
+    return any(page.meta.get(name, "").lower() == value for name, value in declarations)
 
 
-def _offers_sign_out(page: Page, labels: set[str], html: str) -> bool:
-    if any(page.meta.get(name) for name in _list("user_meta")) or not labels.isdisjoint(_list("sign_out")):
-        return True
-    targets = "\n".join([link.href for link in page.links] + _FORM_TARGET.findall(html)).lower()
-    # One by one, because a pattern that begins with plain letters is found many times faster.
-    return any(re.search(address, targets) for address in lines("signed_in", "sign_out_addresses"))
+def _publicity(page: Page) -> int:
+    """What search engines are told: 0 nothing, 1 about the site, 2 about this page, 3 that it is a published work."""
+    meta = page.meta
+    if not _list("published_types").isdisjoint([*page.schema_types, meta.get("og:type")]):
+        return 3
+    if meta.keys().isdisjoint(_list("describing_meta")):
+        return 0
+    own_path = _steps(page.url)[-1:]
+    if own_path and any(_steps(meta[name])[-1:] == own_path for name in ("canonical", "og:url") if name in meta):
+        return 2
+    told = " ".join(meta.get(name, "") for name in ("og:title", "twitter:title", "citation_title", "description"))
+    # A title without parts, or a part of one word, may be just the site's name.
+    headings = [page.regions.get(Region.H1, ""), *(part for part in _TITLE_PARTS.split(page.title)[:-1] if " " in part)]
+    return 2 if any(_mostly_in(heading, told) for heading in headings) else 1
+
+
+def _mostly_in(heading: str, text: str) -> bool:
+    words = set(re.findall(r"\w{3,}", heading.lower()))
+    return sum(word in text.lower() for word in words) > len(words) / 2
+
+
+def _details(page: Page) -> int:
+    """How many facts of one person's affairs are shown with their value, which no help page has."""
+    text = f"{page.text[:_SEARCHED_TEXT]}\n{page.regions.get(Region.LABELS, '')}".lower()
+    names = pattern("signed_in", "details").finditer(text)
+    given = {name[0] for name in names if re.search(r"\d", text[name.end() : name.end() + 40])}
+    return min(_MOST_DETAILS, len(given) + bool(pattern("signed_in", "masked_numbers").search(text)))
+
+
+def _steps(url: str) -> list[str]:
+    _, path, route = _ADDRESS_PARTS.findall(url[:2000].lower())[0]
+    steps = filter(None, unquote(f"{path}/{route}").split("/"))
+    return [re.sub(r"\.\w{2,5}$", "", step).replace("_", "-") for step in steps]
 
 
 def _address_weight(url: str) -> int:
-    host, path, route = _HOST_AND_PATH.findall(url[:2000].lower())[0]
-    steps = [
-        re.sub(r"\.\w{2,5}$", "", step).replace("_", "-") for step in unquote(f"{path}/{route}").split("/") if step
-    ]
-    labels = host.split(".")[:-2]
-    if not _list("public_places").isdisjoint([*labels, *steps[:2]]):
+    labels = _ADDRESS_PARTS.findall(url[:2000].lower())[0][0].split(".")[:-2]
+    on_public_host = not _list("public_places").isdisjoint(labels)
+    steps = _steps(url)[:4]
+    for place, step in enumerate(steps):
+        if step in _list("private_paths"):
+            return 1 if on_public_host else 2
+        if step in _list("public_places") and place < 2:
+            return -1
+    if on_public_host:
         return -1
-    if not _list("private_paths").isdisjoint(steps[:4]):
-        return 2
-    return int(not _list("private_hosts").isdisjoint(labels))
+    hints = [word for step in steps if step.count("-") == 1 for word in step.split("-")]
+    return int(not _list("private_hosts").isdisjoint(labels) or not _list("private_paths").isdisjoint(hints))
 
 
 def _title_weight(page: Page) -> int:
     parts = [part.strip() for part in _TITLE_PARTS.split(f"{page.title}\n{page.regions.get(Region.H1, '')}".lower())]
-    bare = {_NUMBER.sub("", part[:80]).strip(_ORNAMENTS) for part in parts}
+    bare = {_NUMBER.sub("", part[:80]).strip(" .!:") for part in parts}
     if not bare.isdisjoint(_list("private_titles")) or any(
         map(pattern("signed_in", "private_title_starts").match, parts)
     ):
         return 2
-    return int(not bare.isdisjoint(_list("doubtful_titles")))
+    is_own = any(map(pattern("signed_in", "own_titles").fullmatch, bare))
+    return int(is_own or not bare.isdisjoint(_list("doubtful_titles")))
 
 
 def _list(name: str) -> frozenset[str]:
