@@ -42,6 +42,15 @@ def test_a_page_goes_with_the_last_browser_that_visited_it(library):
     assert files_holding(library.home, "zugzwangmarker") == []
 
 
+def test_deleting_a_signed_in_page_from_history_removes_the_host_that_it_left(library):
+    order, kettle = "https://shop.example.org/account/orders/4412", "https://shop.example.org/kettle"
+    library.history.add([{"url": order, "title": "Order #4412"}, {"url": kettle, "title": "Blue kettle"}], "a")
+    library.history.remove({"urls": [kettle]}, "a")
+    assert kept(library) == {"https://shop.example.org/": 1}
+    library.history.remove({"urls": [order]}, "a")
+    assert kept(library) == {}
+
+
 def test_bookmarked_corrected_and_added_pages_outlive_the_history(library, add):
     pages = [note(f"https://example.org/{name}", name) for name in ("saved", "corrected", "added", "plain")]
     for page in pages:

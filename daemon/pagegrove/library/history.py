@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -10,7 +11,8 @@ from pagegrove.errors import BadInputError
 from pagegrove.library import storing
 from pagegrove.library.forgetting import span
 from pagegrove.library.labelling import Capture, stored_row
-from pagegrove.library.shapes import Json, Moment, VisitIn, now, parse, parse_page, past_seconds
+from pagegrove.library.shapes import Json, Moment, VisitIn, now, parse, parse_page, past_seconds, storable
+from pagegrove.privacy.address import tidy
 from pagegrove.profile import pages as rows
 from pagegrove.profile import words
 
@@ -59,7 +61,7 @@ class History:
             raise BadInputError("Say what to remove: `urls`, `since` and `until`, or `all`.")
         forgetting = self._library.forgetting
         with self._library.profile.write() as db:
-            ids = None if removal.urls is None else self._library.pages.ids_of(removal.urls)
+            ids = None if removal.urls is None else self._visited_as(db, removal.urls)
             touched, visits = forgetting.drop_visits(db, ids, *span(removal.since, removal.until), client=client)
             query = (
                 f"SELECT id FROM pages WHERE id {rows.AMONG} AND NOT (visits OR added OR bookmarked OR {rows.DECIDED})"
@@ -69,6 +71,13 @@ class History:
             if visits:
                 forgetting.purge_soon()
         return {"pages": len(gone), "visits": visits}
+
+    def _visited_as(self, db: Connection, urls: list[str]) -> list[int]:
+        """The pages at these addresses. One without a page may have been signed-in, and left only its host."""
+        addresses = [tidy(storable(url)) for url in urls]
+        hosts = {address.host for address in addresses if not rows.row_by_key(db, address.key)}
+        query = "SELECT id FROM pages WHERE key BETWEEN 'private:' || ?1 || ':' AND 'private:' || ?1 || ';'"
+        return self._library.pages.ids_of(urls) + [row[0] for host in hosts for row in db.execute(query, (host,))]
 
     def _admit(self, given: object) -> tuple[Capture, float, bool] | None:
         library = self._library
