@@ -35,6 +35,7 @@ class Credentials:
     token: str = ""
     code: Code | None = None
     browsers: dict[str, Browser] = field(default_factory=dict)
+    queue_key: str = ""
 
 
 class Clients:
@@ -48,6 +49,14 @@ class Clients:
             if renew or not credentials.token:
                 credentials.token = secrets.token_hex(32)
         return credentials.token
+
+    def queue_key(self) -> str:
+        """The private key to what waits in the browsers while the daemon is down."""
+        if key := self._read().queue_key:
+            return key
+        with self._editing() as credentials:
+            credentials.queue_key = credentials.queue_key or secrets.token_hex(32)
+        return credentials.queue_key
 
     def code(self, *, renew: bool = False) -> Code:
         """The pairing code that is good now."""
@@ -113,7 +122,7 @@ class Clients:
         try:
             stored = json.loads(self._path.read_bytes())
             browsers = {client: Browser(**browser) for client, browser in stored["browsers"].items()}
-            return Credentials(stored["token"], stored["code"] and Code(**stored["code"]), browsers)
+            return Credentials(**stored | {"code": stored["code"] and Code(**stored["code"]), "browsers": browsers})
         except FileNotFoundError:
             return Credentials()
         except (ValueError, TypeError, KeyError, AttributeError) as error:

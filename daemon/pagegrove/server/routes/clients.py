@@ -42,6 +42,11 @@ def pair(call: Call) -> object:
     return answer
 
 
+@routes.get("/v1/queue-key")
+def queue_key(call: Call) -> object:
+    return {"key": call.clients.queue_key()}
+
+
 @routes.get("/v1/clients")
 def browsers(call: Call) -> object:
     return {"clients": call.clients.browsers()}
