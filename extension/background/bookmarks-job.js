@@ -13,6 +13,7 @@ const SAVE_EVERY_MS = 200;
 /** Chromium writes its bookmarks to disk two and a half seconds after a change. */
 const SETTLE_MS = 5000;
 
+/** Cleared only by a new wish, since the click on Cancel may be what wakes the worker and so resumes the job. */
 let cancelled = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let settling;
@@ -74,6 +75,7 @@ export async function jobIsActive() {
  */
 async function launch(prepare) {
   if ((await recall("organiseRun"))?.phase === "running") throw new Error(t("organiseBusy"));
+  cancelled = false;
   return new Promise((begun, failed) => {
     navigator.locks
       .request(LOCK, async () => {
@@ -90,7 +92,6 @@ async function work(run) {
   const job = await recall("organiseJob");
   if (!job) return;
   clearTimeout(settling);
-  cancelled = false;
   Object.assign(run, { phase: "running", settled: false, done: 0, left: 0, error: undefined });
   let savedAt = 0;
   const save = () => {

@@ -2,10 +2,10 @@
 
 import { DaemonError, daemon } from "../shared/daemon.js";
 import { fetchRules, lastRules, refusal } from "../shared/exclusions.js";
+import { fetchPrivateKey, learnPublicKey } from "./encryption.js";
 import { dequeue, enqueue, entries, parcelOf } from "./queue.js";
 import { updateTab } from "./tab-state.js";
 
-/** @import { VisitAnswer } from "../shared/daemon.js" */
 /** @import { Rules } from "../shared/exclusions.js" */
 /** @import { Parcel } from "./queue.js" */
 
@@ -18,9 +18,11 @@ let fetching;
 
 /** The daemon's rules. Tabs that ask together, as in a restored session, share one request. */
 function freshRules() {
-  fetching ??= fetchRules().finally(() => {
-    fetching = undefined;
-  });
+  fetching ??= learnPublicKey()
+    .then(fetchRules)
+    .finally(() => {
+      fetching = undefined;
+    });
   return fetching;
 }
 
@@ -33,7 +35,6 @@ export async function bestRules() {
 /**
  * Deliver now if nothing is waiting ahead, and else queue. A page touches the disk only while the daemon is away.
  * @param {Parcel} parcel
- * @returns {Promise<VisitAnswer | undefined>} the answer to a visit that was delivered at once
  */
 export async function submit(parcel) {
   if ((await entries()).length === 0) {
@@ -58,14 +59,16 @@ export function drain() {
 }
 
 async function deliverWaiting() {
+  let privateKey;
   for (const entry of await entries()) {
     const rules = await freshRules();
     // A visit from before a pause is still wanted, but the daemon would turn it away now.
     if (entry.visit && rules.paused) continue;
-    const parcel = await parcelOf(entry);
+    privateKey ??= await fetchPrivateKey();
+    const parcel = await parcelOf(entry, privateKey);
     if (parcel) await deliver(parcel, rules);
     // If the worker stops before this line, the visit is sent again, and the daemon knows it by its id.
-    await dequeue(entry.key);
+    await dequeue([entry]);
   }
 }
 
@@ -73,15 +76,13 @@ async function deliverWaiting() {
  * Rejects only when trying again later may help.
  * @param {Parcel} parcel
  * @param {Rules} rules
- * @returns {Promise<VisitAnswer | undefined>}
  */
 async function deliver({ path, body, visit }, rules) {
   const reason = visit && refusal(visit.url, rules);
-  if (visit && reason) return void (await updateTab(visit, { status: "refused", reason }));
+  if (visit && reason) return updateTab(visit, { status: "refused", reason });
   try {
     const answer = await daemon.post(path, body);
     if (visit) await updateTab(visit, { status: "answered", answer });
-    return answer;
   } catch (error) {
     if (!(error instanceof DaemonError) || error.kind !== "refused") throw error;
     const mayPass = PASSING_STATUSES.includes(error.status);

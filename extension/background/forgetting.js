@@ -1,12 +1,10 @@
 /** Keeping the queue and the tabs in step with what the user forgets, excludes, corrects or pauses. */
 
 import { daemon } from "../shared/daemon.js";
-import { longestRule, refusal } from "../shared/exclusions.js";
 import { remember } from "../shared/local.js";
-import { pageAddress } from "../shared/page-address.js";
 import { bestRules, drain, rethrowOwnFault, submit } from "./delivery.js";
 import { forgetLinks } from "./links.js";
-import { purgeVisits } from "./queue.js";
+import { purgeVisitsTo, purgeVisitsUntil } from "./queue.js";
 import { clearSeen } from "./seen.js";
 import { allTabStates, setTab, tabState, updateTab } from "./tab-state.js";
 import { paintBadge } from "./toolbar.js";
@@ -30,9 +28,9 @@ import { paintBadge } from "./toolbar.js";
  * @returns {Promise<{pages: number, visits: number}>}
  */
 export async function forget(what) {
-  const counts = await daemon.post("/v1/forget", what);
   await purge(what);
-  // Only the daemon knows which waiting visits an id, a query or a span of time covers, and it refuses those.
+  const counts = await daemon.post("/v1/forget", what);
+  // Only the daemon knows which other waiting visits this covers, and it refuses those.
   await refresh();
   return counts;
 }
@@ -52,10 +50,8 @@ export async function forgetTab(page) {
 }
 
 /** @param {Forgetting} what */
-async function purge({ urls = [], site, everything }) {
-  const addresses = new Set(urls.map(pageAddress));
-  const sites = site ? [site] : [];
-  await purgeVisits(({ url }) => everything || addresses.has(pageAddress(url)) || !!longestRule(sites, new URL(url)));
+async function purge({ urls = [], everything }) {
+  await (everything ? purgeVisitsUntil(Infinity) : purgeVisitsTo(urls));
   await forgetLinks();
   if (everything) await clearSeen();
 }
@@ -79,8 +75,7 @@ export async function withdrawConsent() {
 /** Catch up with the daemon's settings and labels. */
 export async function refresh() {
   await paintBadge();
-  const rules = await bestRules();
-  if (rules) await purgeVisits(({ url }) => refusal(url, { ...rules, paused: false }) !== null);
+  await bestRules();
   await drain();
   await relabelTabs();
 }

@@ -1,11 +1,12 @@
 /** Following the browser's history: what the user deletes there goes here too, and what is there can be brought in. */
 
+import { IS_FIREFOX } from "../shared/browser.js";
 import { daemon } from "../shared/daemon.js";
 import { fetchRules, refusal } from "../shared/exclusions.js";
 import { recall, remember } from "../shared/local.js";
 import { submit } from "./delivery.js";
 import { relabelTabs } from "./forgetting.js";
-import { purgeVisits } from "./queue.js";
+import { purgeVisitsTo, purgeVisitsUntil } from "./queue.js";
 import { clearSeen, noteSeen, takeSeen } from "./seen.js";
 
 const DAY_MS = 86_400_000;
@@ -21,7 +22,7 @@ const FIREFOX_KEEPS = { days: 7, longAddressDays: 59, longAddress: 255 };
  */
 async function wasDeletedByUser({ url, time }) {
   const days = (Date.now() - time) / DAY_MS;
-  if (location.protocol !== "moz-extension:") return days < CHROMIUM_KEEPS_DAYS;
+  if (!IS_FIREFOX) return days < CHROMIUM_KEEPS_DAYS;
   if (days < FIREFOX_KEEPS.days) return true;
   if (days > FIREFOX_KEEPS.longAddressDays && url.length > FIREFOX_KEEPS.longAddress) return false;
   const older = await chrome.history.search({ text: "", startTime: 0, endTime: time - DAY_MS, maxResults: 1 });
@@ -34,8 +35,7 @@ async function followRemoval(removed) {
   const verdicts = await Promise.all(visits.map(wasDeletedByUser));
   const urls = visits.filter((_, index) => verdicts[index]).map(({ url }) => url);
   if (!urls.length) return;
-  const deleted = new Set(urls);
-  await purgeVisits(({ url }) => deleted.has(url));
+  await purgeVisitsTo(urls);
   for (let start = 0; start < urls.length; start += BATCH) {
     await submit({ path: "/v1/history/remove", body: { urls: urls.slice(start, start + BATCH) } });
   }
@@ -64,7 +64,7 @@ async function askAboutClearing() {
  */
 export async function settleClearing({ choice, until }) {
   if (choice === "remove" && until) {
-    await purgeVisits(({ time }) => time <= until);
+    await purgeVisitsUntil(until);
     await submit({ path: "/v1/history/remove", body: { until: new Date(until).toISOString() } });
     await relabelTabs();
   }

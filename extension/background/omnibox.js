@@ -1,5 +1,6 @@
 /** The address-bar keyword: the library's pages as suggestions, in the query language of every other search. */
 
+import { IS_FIREFOX } from "../shared/browser.js";
 import { daemon } from "../shared/daemon.js";
 import { genreName } from "../shared/genres.js";
 import { t } from "../shared/i18n.js";
@@ -8,8 +9,6 @@ import { t } from "../shared/i18n.js";
 
 const SUGGESTIONS = 6;
 const WEB_ADDRESS = /^https?:\/\/\S+$/i;
-/** Chromium reads a suggestion as XML, Firefox as plain text. */
-const READS_XML = location.protocol !== "moz-extension:";
 
 let typing = new AbortController();
 
@@ -38,7 +37,8 @@ export async function suggestionsFor(query, signal) {
       const [name, about] = [title || url, `${genreName(genre)} · ${site}`];
       return {
         content: url,
-        description: READS_XML ? `${xmlText(name)} <dim>– ${xmlText(about)}</dim>` : `${name} – ${about}`,
+        // Chromium reads this as XML.
+        description: IS_FIREFOX ? `${name} – ${about}` : `${xmlText(name)} <dim>– ${xmlText(about)}</dim>`,
       };
     });
 }

@@ -1,6 +1,9 @@
-/** Requests that wait, in order and on disk, until the daemon can take them. */
+/** Requests that wait, in order, encrypted and on disk, until the daemon can take them. */
 
+import { pageAddress } from "../shared/page-address.js";
+import { digest } from "../shared/signing.js";
 import { result, transact } from "./database.js";
+import { decrypt, encrypt } from "./encryption.js";
 
 /**
  * @typedef {object} Parcel
@@ -8,23 +11,26 @@ import { result, transact } from "./database.js";
  * @property {object} body
  * @property {{url: string, time: number, tabId: number}} [visit] absent from a request to delete something
  */
-/** @typedef {Omit<Parcel, "body"> & {key: number, size: number}} Entry */
+/** @typedef {{key: number, size: number, visit?: {digest: string, time: number}}} Entry All that is known unopened. */
 
 /** Past either limit the oldest visits go. Requests to delete are small, and are never dropped. */
 const MOST_VISITS = 1_000;
-const MOST_CHARACTERS = 50_000_000;
+const MOST_BYTES = 50_000_000;
 
 /** @param {Parcel} parcel */
-export function enqueue({ body, ...label }) {
-  return transact("readwrite", async ({ waiting, bodies }) => {
-    bodies.put(body, await result(waiting.add({ ...label, size: JSON.stringify(body).length })));
+export async function enqueue(parcel) {
+  const encrypted = await encrypt(parcel);
+  if (!encrypted) return;
+  const visit = parcel.visit && { digest: await digest(pageAddress(parcel.visit.url)), time: parcel.visit.time };
+  await transact("readwrite", async ({ waiting, bodies }) => {
+    bodies.put(encrypted, await result(waiting.add({ visit, size: encrypted.data.byteLength })));
     /** @type {Entry[]} */
     const entries = await result(waiting.getAll());
     let count = 0;
-    let characters = 0;
+    let bytes = 0;
     for (const { key, size } of entries.filter((entry) => entry.visit).reverse()) {
-      characters += size;
-      if (++count <= MOST_VISITS && characters <= MOST_CHARACTERS) continue;
+      bytes += size;
+      if (++count <= MOST_VISITS && bytes <= MOST_BYTES) continue;
       waiting.delete(key);
       bodies.delete(key);
     }
@@ -33,18 +39,21 @@ export function enqueue({ body, ...label }) {
 
 /**
  * @param {Entry} entry
- * @returns {Promise<Parcel | undefined>} undefined if it has been purged since it was listed
+ * @param {CryptoKey} privateKey
+ * @returns {Promise<Parcel | undefined>} undefined if it has been purged since it was listed, or is another profile's
  */
-export async function parcelOf(entry) {
-  const body = await transact("readonly", ({ bodies }) => result(bodies.get(entry.key)));
-  return body && { ...entry, body };
+export async function parcelOf(entry, privateKey) {
+  const encrypted = await transact("readonly", ({ bodies }) => result(bodies.get(entry.key)));
+  return encrypted && decrypt(encrypted, privateKey);
 }
 
-/** @param {number} key */
-export function dequeue(key) {
+/** @param {Entry[]} done */
+export function dequeue(done) {
   return transact("readwrite", ({ waiting, bodies }) => {
-    waiting.delete(key);
-    bodies.delete(key);
+    for (const { key } of done) {
+      waiting.delete(key);
+      bodies.delete(key);
+    }
   });
 }
 
@@ -53,8 +62,13 @@ export function entries() {
   return transact("readonly", ({ waiting }) => result(waiting.getAll()));
 }
 
-/** @param {(visit: NonNullable<Parcel["visit"]>) => boolean} unwanted */
-export async function purgeVisits(unwanted) {
-  const doomed = (await entries()).filter(({ visit }) => visit && unwanted(visit));
-  await Promise.all(doomed.map(({ key }) => dequeue(key)));
+/** @param {string[]} urls */
+export async function purgeVisitsTo(urls) {
+  const digests = new Set(await Promise.all(urls.map(pageAddress).map(digest)));
+  await dequeue((await entries()).filter(({ visit }) => visit && digests.has(visit.digest)));
+}
+
+/** @param {number} time */
+export async function purgeVisitsUntil(time) {
+  await dequeue((await entries()).filter(({ visit }) => visit && visit.time <= time));
 }

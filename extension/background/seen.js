@@ -3,6 +3,7 @@
  * removed entry was, and its age is all that tells expiry from deletion. Addresses are kept only as digests.
  */
 
+import { digest } from "../shared/signing.js";
 import { result, transact } from "./database.js";
 
 /** @param {{url: string, time: number}[]} visits */
@@ -29,9 +30,4 @@ export async function takeSeen(urls) {
 
 export function clearSeen() {
   return transact("readwrite", ({ seen }) => void seen.clear());
-}
-
-/** @param {string} url */
-function digest(url) {
-  return crypto.subtle.digest("SHA-256", new TextEncoder().encode(url));
 }

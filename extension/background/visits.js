@@ -58,8 +58,9 @@ export async function finishVisit({ id, url, html }, tab) {
     visited_at: new Date(visit.time).toISOString(),
   };
   await noteSeen([visit]);
-  const answer = await submit({ path: "/v1/pages", body, visit });
-  if (answer) await coverIfFiltered(tab.id, url, answer);
+  await submit({ path: "/v1/pages", body, visit });
+  const state = await tabState(tab.id);
+  if (state?.status === "answered" && state.url === url) await coverIfFiltered(tab.id, url, state.answer);
 }
 
 /**
@@ -124,8 +125,12 @@ async function mayAct(url, tab) {
   return !tab.incognito && URL.parse(url)?.origin === new URL(tab.url).origin && Boolean(await recall("consent"));
 }
 
-/** @param {TabState | undefined} state */
+/**
+ * A page that the daemon has yet to judge counts as private.
+ * @param {TabState | undefined} state
+ */
 function isPrivate(state) {
+  if (state?.status === "waiting") return true;
   if (state?.status === "reading") return state.fromPrivate;
   if (state?.status === "refused") return PRIVATE_REASONS.includes(state.reason);
   return state?.status === "answered" && Boolean(state.answer.private);

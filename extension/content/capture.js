@@ -57,8 +57,8 @@
   /** @param {number} milliseconds */
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-  /** The address without a fragment that only names a place on the page. "#/inbox" and "#!inbox" are routes. */
-  const address = () => location.href.replace(/^([^#]*)#(?![/!]).*/, "$1");
+  /** The address without a fragment that only names a place on the page. "#/a", "#!a" and "#a/4" are routes. */
+  const address = () => location.href.replace(/^([^#]*)#(?![/!]|[^=/]+\/).*/, "$1");
 
   /** Wait until the page has stopped changing and the browser has nothing better to do. */
   async function settled() {

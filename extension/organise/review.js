@@ -1,5 +1,6 @@
 /** Shows a plan: the folders before and after, and each move with a tick box and a way to choose another folder. */
 
+import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
 import { percent, plural, t } from "../shared/i18n.js";
 import { icon } from "../shared/icons.js";
@@ -214,18 +215,5 @@ function chooseFolder(draft, bookmark, onPick) {
       onPick(idOf());
     },
   });
-  /** @type {HTMLDialogElement} */
-  const dialog = el(
-    "dialog",
-    { "aria-label": t("organiseChoose"), onclose: () => dialog.remove() },
-    el(
-      "div",
-      { class: "stack" },
-      el("h2", { class: "clip" }, bookmark.title || bookmark.url),
-      picker,
-      el("button", { onclick: () => dialog.close() }, t("cancel")),
-    ),
-  );
-  document.body.append(dialog);
-  dialog.showModal();
+  const dialog = openDialog(bookmark.title || bookmark.url, picker);
 }

@@ -115,6 +115,7 @@ export async function pair(code, port, name) {
   const { client, secret, proof } = await request(port, "POST", "/v1/pair", body, { signal });
   if (proof !== (await sign(key, "daemon", port, instance, client, secret))) throw new DaemonError("stranger");
   await remember("pairing", { port, client, secret });
+  await remember("queueKey", undefined);
 }
 
 /**

@@ -1,5 +1,6 @@
 /** Which addresses are never captured. The daemon supplies the rules, and applies them again to what arrives. */
 
+import { IS_FIREFOX } from "./browser.js";
 import { daemon } from "./daemon.js";
 import { recall, remember } from "./local.js";
 
@@ -20,7 +21,6 @@ import { recall, remember } from "./local.js";
 
 /** Firefox's own consent to sending search terms. Chromium has no such thing. */
 const SEARCH_TERMS = /** @type {chrome.permissions.Permissions} */ ({ data_collection: ["searchTerms"] });
-const ASKS_FOR_SEARCH_TERMS = location.protocol === "moz-extension:";
 
 /** The daemon's rules as of now, which are also kept for while it is down. Rejects with a `DaemonError`. */
 export async function fetchRules() {
@@ -43,12 +43,12 @@ export async function lastRules() {
 }
 
 export async function maySendSearchTerms() {
-  return !ASKS_FOR_SEARCH_TERMS || chrome.permissions.contains(SEARCH_TERMS);
+  return !IS_FIREFOX || chrome.permissions.contains(SEARCH_TERMS);
 }
 
 /** Ask for what `maySendSearchTerms` checks. Call it first thing in a click's handler. */
 export async function askToSendSearchTerms() {
-  return !ASKS_FOR_SEARCH_TERMS || chrome.permissions.request(SEARCH_TERMS);
+  return !IS_FIREFOX || chrome.permissions.request(SEARCH_TERMS);
 }
 
 /**

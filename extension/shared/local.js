@@ -9,6 +9,7 @@
  * @property {boolean} consent Whether the user has agreed to capture.
  * @property {{port: number, client: string, secret: string}} pairing
  * @property {Rules} rules The daemon's exclusions as last seen, for while it is down.
+ * @property {number[]} queueKey The public key for what waits while it is down.
  * @property {boolean} unsentPause A pause or resume that the daemon has not heard of yet.
  * @property {"keep" | "remove"} historyCleared What to do when all history is cleared. Unset means ask.
  * @property {number} historyClearedAt When all history was cleared, while the question about it is unanswered.

@@ -1,9 +1,9 @@
 /**
- * The address without a fragment that only names a place on the page. "#/inbox" and "#!inbox" are routes, and stay.
+ * The address without a fragment that only names a place on the page. "#/a", "#!a" and "#a/4" are routes, and stay.
  * @param {string} url
  */
 export function pageAddress(url) {
-  return url.replace(/^([^#]*)#(?![/!]).*/, "$1");
+  return url.replace(/^([^#]*)#(?![/!]|[^=/]+\/).*/, "$1");
 }
 
 /**

@@ -1,4 +1,4 @@
-/** The signatures of docs/api-pairing.md, on Web Crypto. */
+/** Digests, and the signatures of docs/api-pairing.md, on Web Crypto. */
 
 const PAIRING_ROUNDS = 200_000;
 const utf8 = new TextEncoder();
@@ -31,6 +31,11 @@ export async function pairingKey(code, nonce) {
   const password = await crypto.subtle.importKey("raw", utf8.encode(tidy), "PBKDF2", false, ["deriveBits"]);
   const salt = utf8.encode(`pagegrove pair ${nonce}`);
   return crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt, iterations: PAIRING_ROUNDS }, password, 256);
+}
+
+/** @param {string} text */
+export async function digest(text) {
+  return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", utf8.encode(text))));
 }
 
 /** @param {Uint8Array} bytes */

@@ -1,5 +1,6 @@
 /** The first-run page: consent, then pairing, then what to try. It shows whichever step is still to do. */
 
+import { IS_FIREFOX } from "../shared/browser.js";
 import { DaemonError, DEFAULT_PORT, HOST_ACCESS, pair } from "../shared/daemon.js";
 import { byId, el, fill } from "../shared/dom.js";
 import { historyImport } from "../shared/history-import.js";
@@ -78,7 +79,7 @@ async function browserName() {
   const { os } = await chrome.runtime.getPlatformInfo();
   /** @type {Record<string, string>} */
   const systems = { linux: "Linux", mac: "macOS", win: "Windows", cros: "ChromeOS" };
-  const engine = location.protocol === "moz-extension:" ? "Firefox" : "Chromium";
+  const engine = IS_FIREFOX ? "Firefox" : "Chromium";
   return t("welcomeBrowserName", brand ?? engine, systems[os] ?? os);
 }
 

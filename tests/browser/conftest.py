@@ -1,4 +1,4 @@
-"""Real browsers, started once for the whole run and reset between tests.
+"""Real browsers, started once for all these tests and reset between them.
 
 A test runs in Chromium, and in Firefox too if it is marked with `both_browsers`.
 """
@@ -20,15 +20,16 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("unpaired", LAUNCHERS, indirect=True)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def web():
     proxy = Web()
     yield proxy
     proxy.close()
 
 
-@pytest.fixture(scope="session")
-def running_browsers():
+@pytest.fixture(scope="package")
+def running_browsers(web):
+    """They end before their proxy, which waits for its connections to close."""
     running = {}
     yield running
     for browser in running.values():

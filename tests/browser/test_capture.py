@@ -10,7 +10,7 @@ from tests.pages import TOPICS, long_page
 
 PAGE = "http://news.example.org/page"
 APP = "http://app.example.org"
-VIEWS = {"/sky": ("Sky", TOPICS[0]), "/match": ("Match", TOPICS[1]), "/sky#/roses": ("Roses", TOPICS[3])}
+VIEWS = {"/sky": ("Sky", TOPICS[0]), "/match": ("Match", TOPICS[1]), "/sky#plants/roses": ("Roses", TOPICS[3])}
 PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
 PDF = b"""%PDF-1.4
 1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj
@@ -109,9 +109,9 @@ def test_each_view_of_an_app_is_captured_once_under_its_own_address(browser, dae
     tab.click("a", "Match")
     browser.outcome(f"{APP}/match")
     tab.click("a", "Roses")
-    browser.outcome(f"{APP}/sky#/roses")
+    browser.outcome(f"{APP}/sky#plants/roses")
     seen = [(visit["url"], [topic in visit["html"] for topic in TOPICS].index(True)) for visit in daemon.visits()]
-    assert seen == [(f"{APP}/sky", 0), (f"{APP}/match", 1), (f"{APP}/sky#/roses", 3)]
+    assert seen == [(f"{APP}/sky", 0), (f"{APP}/match", 1), (f"{APP}/sky#plants/roses", 3)]
 
 
 def test_an_address_that_changes_over_the_same_view_is_no_new_visit(browser, daemon):

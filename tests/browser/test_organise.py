@@ -161,6 +161,19 @@ def test_2000_bookmarks_survive_a_cancel_a_crash_and_an_undo(browser):
     assert identity(tree(browser)) == identity(before)
 
 
+def test_cancel_holds_when_it_is_what_wakes_the_worker(browser):
+    with_folders(browser, link("cooking", 6), link("cooking", 7))
+    page = planned(browser)
+    page.click("#apply")
+    page.wait(f"{RUN}?.settled")
+    cut_short = page.run(RUN) | {"goal": "undo", "phase": "running", "settled": False}
+    page.run("(organiseRun) => chrome.storage.local.set({ organiseRun })", cut_short)
+    browser.stop_worker()
+    page.click("#cancel")
+    page.wait(f"{RUN}.phase !== 'running'")
+    assert page.run(RUN)["phase"] == "stopped"
+
+
 def test_the_tick_box_asks_the_daemon_which_refuses_this_machine(browser):
     with Site() as site:
         create(browser, Entry(title="Router", url=site.url("/admin")))

@@ -2,10 +2,15 @@
 
 import pytest
 
-from tests.browser.samples import DAL, DAL_HTML, story
+from tests.browser.samples import DAL, DAL_HTML, ORDER_HTML, story
 from tests.browser.tab import until
+from tests.browser.tapped import TappedDaemon
 
 STARS = "http://sky.example.org/stars"
+STORES = """async () => {
+  const { result, transact } = await import("/background/database.js");
+  return transact("readonly", (stores) => Promise.all(Object.values(stores).map((store) => result(store.getAll()))));
+}"""
 
 
 @pytest.fixture
@@ -46,15 +51,51 @@ def test_visits_outlive_the_browser_and_keep_their_time(waiting, daemon):
     assert daemon.stored()[DAL]["last_seen"][:19] <= closed[:19]
 
 
+@pytest.mark.both_browsers
+def test_nothing_readable_waits_on_disk(browser, daemon):
+    order = "http://shop.example.org/account/orders/4471"
+    daemon.stop()
+    browser.visit(order, ORDER_HTML)
+    script = f"""async () => JSON.stringify(
+      [await ({STORES})(), await chrome.storage.local.get(null)],
+      (_, value) => (value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value))"""
+    stored = browser.control.run(script)
+    daemon.start()
+    assert [word for word in ("Alder Lane", "orders/4471", daemon.get("/v1/queue-key")["key"]) if word in stored] == []
+    browser.send("refresh")
+    assert "Alder Lane" in daemon.received
+    assert visit_counts(daemon) == {"http://shop.example.org/": 1}
+
+
+def test_what_waits_for_one_profile_is_not_given_to_another(waiting, home):
+    with TappedDaemon(home.with_name("other")) as other:
+        waiting.pair(other)
+        assert (waiting.send("waitingVisits"), other.visits()) == (0, [])
+
+
+def test_a_file_is_not_kept_if_the_page_that_led_to_it_could_not_be_judged(browser, daemon):
+    url = browser.web.serve("http://shop.example.org/files/4471.png", b"GIF89a", headers={"Content-Type": "image/gif"})
+    daemon.stop()
+    browser.visit("http://shop.example.org/account/orders/4471", ORDER_HTML).click("a", "Receipt")
+    assert browser.outcome(url).get("reason") == "private_file"
+
+
+def test_a_page_is_covered_even_if_earlier_visits_were_still_waiting(waiting, daemon):
+    daemon.start()
+    daemon.post("/v1/filters", {"name": "No news", "query": "site:news.example.org", "action": "cover"})
+    waiting.visit("http://news.example.org/a", story("News")).wait("Boolean(document.querySelector('pagegrove-mark'))")
+
+
 def test_a_visit_that_is_delivered_again_counts_once(waiting, daemon):
-    script = """const { entries, parcelOf } = await import("/background/queue.js");
-      const { key, size, ...parcel } = await parcelOf((await entries())[0]);
-      return parcel;"""
-    parcel = waiting.control.run(f"async () => {{ {script} }}")
+    waiting.control.run(f"async () => {{ window.before = await ({STORES})() }}")
     daemon.start()
     waiting.send("refresh")
     # As if the worker had stopped between the daemon's answer and taking the visit off the queue.
-    waiting.control.run("async (parcel) => (await import('/background/queue.js')).enqueue(parcel)", parcel)
+    waiting.control.run("""async () => (await import("/background/database.js")).transact("readwrite", (stores) => {
+      const [[entry], [body]] = before;
+      stores.waiting.put(entry);
+      stores.bodies.put(body, entry.key);
+    })""")
     waiting.send("refresh")
     assert [visit["url"] for visit in daemon.visits()] == [DAL, STARS, DAL]
     assert visit_counts(daemon) == {DAL: 1, STARS: 1}
@@ -104,14 +145,16 @@ def test_a_pause_holds_while_the_daemon_is_down_and_loses_no_earlier_visit(waiti
     assert visit_counts(daemon) == {DAL: 1, STARS: 1}
 
 
-@pytest.mark.parametrize(("count", "size", "left"), [(1_005, 10, 1_000), (7, 9_000_000, 5)])
-def test_a_full_queue_drops_its_oldest_visits_but_no_deletion(unpaired, count, size, left):
+@pytest.mark.parametrize(("count", "size", "left"), [(1_004, 10, 1_000), (7, 9_000_000, 6)])
+def test_a_full_queue_drops_its_oldest_visits_but_no_deletion(browser, count, size, left):
     script = """async (count, size) => {
       const { enqueue, entries } = await import("/background/queue.js");
+      const { transact } = await import("/background/database.js");
       await enqueue({ path: "/v1/forget", body: { site: "example.org" } });
-      for (let time = 0; time < count; time++) {
-        await enqueue({ path: "/v1/pages", body: { html: "x".repeat(size) }, visit: { url: "", time, tabId: 0 } });
-      }
-      return (await entries()).map(({ path, visit }) => visit?.time ?? path);
+      await transact("readwrite", ({ waiting }) => {
+        for (let time = 0; time < count; time++) waiting.add({ size, visit: { digest: "", time } });
+      });
+      await enqueue({ path: "/v1/pages", body: {}, visit: { url: "", time: count, tabId: 0 } });
+      return (await entries()).map(({ visit }) => visit?.time ?? "deletion");
     }"""
-    assert unpaired.control.run(script, count, size) == ["/v1/forget", *range(count - left, count)]
+    assert browser.control.run(script, count, size) == ["deletion", *range(count + 1)[-left:]]

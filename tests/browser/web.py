@@ -13,6 +13,8 @@ class Web:
         web = self
 
         class Handler(BaseHTTPRequestHandler):
+            timeout = 60
+
             def do_GET(self) -> None:
                 # A browser names the whole address to its proxy, and only the path to a loopback server.
                 url = f"http://{self.headers['Host']}{self.path}" if self.path.startswith("/") else self.path
@@ -29,6 +31,7 @@ class Web:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.daemon_threads = False
         self.port = self._server.server_port
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 

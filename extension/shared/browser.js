@@ -1,0 +1,2 @@
+/** For the few places where the two browsers differ and no feature tells them apart. */
+export const IS_FIREFOX = location.protocol === "moz-extension:";
