@@ -126,6 +126,14 @@ def test_a_folder_is_read_in_order_without_what_is_saved_beside_a_page(cli, tmp_
     ]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "declaration"), [("utf-8", ""), ("utf-16", ""), ("cp1251", "<meta charset=windows-1251>")]
+)
+def test_a_saved_page_is_decoded_as_a_browser_would(cli, tmp_path, encoding, declaration):
+    (saved := tmp_path / "saved.html").write_text(f"{declaration}<title>Бобры вернулись</title>", encoding)
+    assert cli("classify", "--json", saved).json()["title"] == "Бобры вернулись"
+
+
 def test_a_file_that_cannot_be_used_is_named_and_the_rest_go_on(cli, tmp_path):
     (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7")
     (tmp_path / "empty").mkdir()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pagegrove.page import Region, decode_html, read_page
+from pagegrove.page import Region, read_page
 from pagegrove.page.address import address_words, site_of
 
 STORY = (
@@ -105,14 +105,6 @@ def test_accents_read_alike_however_they_are_encoded():
 def test_a_page_can_be_sent_to_another_process():
     page = read_page(html=html(after="<a href='/next'>Next</a>"))
     assert list(pickle.loads(pickle.dumps(page)).links) == [("/next", "Next")]
-
-
-@pytest.mark.parametrize(
-    ("encoding", "declaration"), [("utf-8", ""), ("utf-16", ""), ("cp1251", "<meta charset=windows-1251>")]
-)
-def test_saved_bytes_are_decoded_as_a_browser_would(encoding, declaration):
-    saved = f"{declaration}<title>Бобры вернулись</title>".encode(encoding)
-    assert read_page(html=decode_html(saved)).title == "Бобры вернулись"
 
 
 def test_addresses_are_taken_as_people_type_them():

@@ -1,5 +1,6 @@
 """The static multilingual embedding: a text's vector is the weighted sum of its words' rows."""
 
+import math
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -81,7 +82,7 @@ def weighted_rows(found: Words) -> tuple[NDArray[np.int32], NDArray[np.float32]]
 
 
 def _part_vectors(found: Words) -> NDArray[np.float32]:
-    return unit(sum_rows(*weighted_rows(found)))
+    return np.array(list(map(unit, sum_rows(*weighted_rows(found)))))
 
 
 @lru_cache(maxsize=2)
@@ -99,7 +100,7 @@ def embed(text: str) -> NDArray[np.float32]:
     return content_vector(_part_vectors(read_words({Region.BODY: text})))
 
 
-def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Scaled to length one along the last axis; zeros stay zeros."""
-    scaled: NDArray[np.float32] = vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True) + np.float32(1e-12))
-    return scaled
+def unit(vector: NDArray[np.floating | np.integer]) -> NDArray[np.float32]:
+    """Scaled to length one; zeros stay zeros."""
+    floats = vector.astype(np.float32, copy=False)
+    return floats / (math.sqrt(floats.dot(floats)) or 1)

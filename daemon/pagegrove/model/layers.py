@@ -43,8 +43,9 @@ class SparseWeights:
     outputs: int
 
     def scores(self, places: NDArray[np.intp], values: Floats) -> Floats:
-        weights = self.codes.take(places, axis=0) * (values * self.steps[places])[:, None]
-        return np.bincount(self.labels.take(places, axis=0).ravel(), weights.ravel(), self.outputs).astype(np.float32)
+        labels, codes = self.labels.take(places, axis=0).ravel(), self.codes.take(places, axis=0).ravel()
+        weights = codes * (values * self.steps.take(places)).repeat(self.codes.shape[1])
+        return np.bincount(labels, weights, self.outputs).astype(np.float32)
 
     def votes(self, places: NDArray[np.intp], values: Floats, label: int) -> Floats:
         """What each place adds to one label's score."""

@@ -34,11 +34,6 @@ _EDITABLE = 'textarea, [contenteditable]:not([contenteditable="false"])'
 _PLAIN = PlainText(layout="strict", bullet="")
 
 
-def decode_html(data: bytes) -> str:
-    """A saved or downloaded page as text, decoded as a browser would."""
-    return turbohtml.parse(data, detect_encoding=True, positions=False).html
-
-
 def read_page(
     *, url: str = "", html: str = "", title: str = "", text: str = "", link_text: str = "", link_context: str = ""
 ) -> Page:
