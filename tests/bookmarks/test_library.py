@@ -53,6 +53,12 @@ def test_a_stopped_download_goes_on_where_it_was(library, site):
     assert (progress.done, [link.outcome for link in progress.unfetched]) == (4, ["dead", "failed"])
 
 
+def test_no_link_is_called_dead_when_no_host_at_all_is_found(library, site):
+    gone = on(site, "/1", "/2", host="gone.example.org")
+    assert [link.outcome for link in download(library, gone).unfetched] == ["failed"] * 2
+    assert [link.outcome for link in download(library, folder("", gone, on(site, "/3"))).unfetched] == ["dead"] * 2
+
+
 def test_a_download_never_replaces_a_visited_pages_text(library, site):
     root = on(site, "/1")
     library.pages.visit({"url": root.children[0].url, "html": RECIPE.replace("lentils", "peas")})

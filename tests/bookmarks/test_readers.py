@@ -197,6 +197,11 @@ def test_commas_in_a_list_of_addresses_make_no_table(above, between):
     assert ([link.url for link in bookmarks(found.root)], found.skipped) == (urls, [])
 
 
+def test_rows_may_spell_one_folder_in_another_case():
+    text = "title,url,folder\nA,https://a.example/,Café\nB,https://b.example/,CAFE\u0301"
+    assert outline(read(text).root) == [("Café", ["A", "B"])]
+
+
 def test_cells_past_the_last_column_are_kept_and_reported():
     found = read("url,title\nhttps://a.example/,Eats,shoots")
     assert outline(found.root) == ["Eats,shoots"]

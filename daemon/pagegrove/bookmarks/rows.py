@@ -5,8 +5,10 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -40,9 +42,15 @@ def decode(data: bytes) -> str:
     return data.decode(detect(data).codec or "utf-8").removeprefix("\ufeff")
 
 
+@lru_cache(maxsize=1024)
 def letters(name: str) -> str:
     """A column's name as it is compared."""
     return "".join(filter(str.isalpha, name.lower()))
+
+
+def folded(name: str) -> str:
+    """A folder's or category's name as it is compared, since each row spells it anew."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def possible_headers(text: str) -> Iterator[Header]:

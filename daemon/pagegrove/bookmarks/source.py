@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from pagegrove.bookmarks import dates
 from pagegrove.bookmarks.entry import MAX_DEPTH, MAX_ENTRIES, Entry, too_deep, too_many
+from pagegrove.bookmarks.rows import folded
 from pagegrove.errors import TooLargeError
 
 # For a file, and for what it unpacks or expands to. 100,000 bookmarks with an icon each take about 100 MB.
@@ -48,9 +49,10 @@ class Source:
         """The folder at a path, for formats that know folders only by name."""
         if len(path) > MAX_DEPTH:
             raise too_deep()
-        if path and path not in self._folders:
-            self._folders[path] = self.add(self.folder(path[:-1]), Entry("folder", path[-1]))
-        return self._folders[path] if path else self.root
+        key = tuple(map(folded, path))
+        if path and key not in self._folders:
+            self._folders[key] = self.add(self.folder(path[:-1]), Entry("folder", path[-1]))
+        return self._folders[key] if path else self.root
 
     def date(self, text: str | None, where: str, day_first: bool | None = None) -> int | None:
         text = (text or "").strip()

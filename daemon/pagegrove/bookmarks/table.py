@@ -14,6 +14,7 @@ from pagegrove.bookmarks.rows import (
     Header,
     Row,
     find_header,
+    folded,
     letters,
     list_in,
     possible_headers,
@@ -78,7 +79,7 @@ def read_csv(text: str, header: Header, source: Source) -> None:
 
 def read_rows(rows: Iterable[tuple[str, Row]], source: Source) -> None:
     """Read rows, each with its place in the file, by whatever names their columns have."""
-    named = [(where, _by_field(row), _spellings(tuple(row))) for where, row in islice(rows, MAX_ENTRIES + 1)]
+    named = [(where, _by_field(row), tuple(map(letters, row))) for where, row in islice(rows, MAX_ENTRIES + 1)]
     if len(named) > MAX_ENTRIES:
         raise too_many()
     if any("password" in row for _, row, _ in named):
@@ -141,15 +142,9 @@ def write_csv(root: Entry) -> Iterator[str]:
 
 
 @lru_cache(maxsize=64)
-def _spellings(names: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(map(letters, names))
-
-
-@lru_cache(maxsize=64)
 def _columns(names: tuple[str, ...]) -> list[tuple[str, str]]:
     """The known names among these with their fields, the most telling first."""
-    spelled = [(letters(name), name) for name in names]
-    return [(name, field) for known, field in field_names().items() for own, name in spelled if own == known]
+    return [(name, field) for known, field in field_names().items() for name in names if letters(name) == known]
 
 
 def _by_field(row: Row) -> Row:
@@ -165,7 +160,7 @@ def _by_field(row: Row) -> Row:
 
 def _flags(row: Row) -> dict[str, str]:
     flags = {}
-    if row.get("toread", "").lower() in _YES or row.get("status", "").lower() == "unread":
+    if row.get("toread", "").lower() in _YES or folded(row.get("status", "")) == "unread":
         flags["toread"] = "1"
     if row.get("shared"):
         flags["private"] = "0" if row["shared"].lower() in _YES else "1"

@@ -82,6 +82,7 @@ class Downloads:
                 self._keep(page_ids[fetched.url], fetched)
                 count(fetched.url, fetched.outcome, fetched.detail)
                 yield progress
+        _allow_for_being_offline(progress)
         progress.running = False
 
     def start(self, root: Entry) -> Progress:
@@ -127,3 +128,14 @@ class Downloads:
             # Without a network every host seems to be gone, so only a server's own answer is remembered.
             if fetched.outcome == "ok" or (fetched.outcome == "dead" and fetched.detail != NO_SUCH_HOST):
                 stored.note_fetch(db, page_id, fetched.outcome, fetched.detail)
+
+
+def _allow_for_being_offline(progress: Progress) -> None:
+    """Some systems say that a host does not exist when they have no network to ask."""
+    from pagegrove.bookmarks.fetch import NO_SUCH_HOST
+
+    asked = progress.done - sum(link.outcome == "refused" for link in progress.unfetched)
+    missing = [link for link in progress.unfetched if link.detail == NO_SUCH_HOST]
+    if len(missing) == asked > 1:
+        for link in missing:
+            link.outcome, link.detail = "failed", "no host at all was found; is the network down?"
