@@ -142,6 +142,7 @@ def test_folds_spread_each_category():
 
 def test_a_method_is_completed_by_its_classifiers_companions():
     assert str(parse_method("KNN: 45, tfidf").recipes[0]) == "words+tfidf+knn:45"
+    assert str(parse_method("TF-IDF + Naive Bayes").recipes[0]) == "words+tfidf+naive-bayes:1"
 
 
 @pytest.mark.parametrize(

@@ -44,11 +44,29 @@ def test_folders_name_the_category_or_the_genre(tmp_path):
         ({"subjects": ["A/B", ["C", "D"]]}, [("A", "B"), ("C", "D")]),
         ({"label": ["wheat", "corn"]}, [("wheat",), ("corn",)]),
         ({"Labels": "A/B; A/C | "}, [("A", "B"), ("A", "C")]),
+        ({"subject": "['A', 'B']"}, [("A", "B")]),
+        ({"labels": '["A", "B"]'}, [("A",), ("B",)]),
         ({"class": 0}, [("0",)]),
     ],
 )
 def test_ways_to_write_labels(row, expected):
     assert ExampleReader().example(row | {"text": "x"}, "").labels == {"subject": expected}
+
+
+def test_pages_in_a_folder_need_no_ending_and_other_files_are_counted(tmp_path):
+    (tmp_path / "sci.space").mkdir()
+    for name in ("60151", "index.php", "photo.JPG", "desktop.ini"):
+        (tmp_path / "sci.space" / name).write_text("Orbits & launches")
+    reader = ExampleReader()
+    assert [example.page.text for example in reader.read(tmp_path)] == ["Orbits & launches"] * 2
+    assert reader.other_files == 2
+
+
+def test_a_row_with_an_unquoted_comma_gives_no_label(tmp_path):
+    (tmp_path / "pages.csv").write_text("text,label\nBread,Food\nEats, shoots,Pandas\n")
+    reader = ExampleReader()
+    assert [example.labels for example in reader.read(tmp_path / "pages.csv")] == [{"subject": [("Food",)]}]
+    assert "line 3: 3 cells under 2 columns" in reader.problems[0]
 
 
 def test_a_name_takes_its_commonest_spelling():

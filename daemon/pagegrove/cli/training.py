@@ -60,6 +60,8 @@ def report_reading(reader: "ExampleReader") -> None:
         warn(f"Left out {count(len(reader.problems), 'page')} that could not be read.")
     if reader.unlabelled:
         warn(f"Left out {count(reader.unlabelled, 'page')} with no label.")
+    if reader.other_files:
+        warn(f"Left out {count(reader.other_files, 'file')} other than web pages and text.")
 
 
 def finish(reader: "ExampleReader") -> None:

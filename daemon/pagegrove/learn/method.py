@@ -12,9 +12,12 @@ from pagegrove.learn.names import NAMES, Name, Stage
 DEFAULT_CLASSIFIER = "svm"
 BEST = "best"
 BEST_METHODS = {
-    "subject": "regions+svm:0.5 & words+complement-bayes & characters+svm:0.3 & embedding+discriminant",
+    # With a dozen pages a category, prototypes in the embedding add a few points; with hundreds, nothing.
+    "subject": "regions+svm:0.5 & words+complement-bayes & characters+svm:0.3 & embedding+discriminant"
+    " & embedding+rocchio",
     "genre": "regions+lexical+presentation+structural+svm & characters+svm & embedding+shipped+discriminant",
 }
+_UNHYPHENED = {name.replace("-", ""): name for name in NAMES}
 
 
 class Choice(NamedTuple):
@@ -61,7 +64,7 @@ def parse_method(text: str, kind: str = "subject") -> Method:
     recipes: list[Recipe] = []
     neighbours: list[Choice] = []
     for part in text.lower().split("&"):
-        words = re.findall(r"[^\s+,]+", re.sub(r"\s*:\s*", ":", part))
+        words = list(filter(None, map(str.strip, re.split("[+,]", re.sub(r"\s*:\s*", ":", part)))))
         if not words:
             raise BadInputError("A method is missing. Give names joined by +, as in tfidf+svm.")
         choices = [_choice(word) for word in words if word != BEST]
@@ -74,9 +77,10 @@ def parse_method(text: str, kind: str = "subject") -> Method:
 
 
 def _choice(word: str) -> Choice:
-    name, colon, number = word.replace("_", "-").partition(":")
+    typed, colon, number = word.partition(":")
+    name = _UNHYPHENED.get(re.sub(r"[\s_-]", "", typed), typed)
     if name not in NAMES:
-        close = get_close_matches(name, [*NAMES, BEST], n=2) or [known for known in NAMES if name in known]
+        close = [known for known in NAMES if name in known.split("-")] or get_close_matches(name, [*NAMES, BEST], n=2)
         hint = f"Did you mean {' or '.join(close)}? " if close else ""
         raise BadInputError(f"There is no method named {name!r}. {hint}`pagegrove train --list` shows them all.")
     setting = NAMES[name].setting

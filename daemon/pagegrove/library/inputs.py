@@ -86,8 +86,11 @@ def saved_pages(folder: Path) -> Iterator[Path]:
 
 
 def read_saved_page(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        return parse_saved_page(file.read(MAX_BYTES + 1), path.suffix.lower())
+    try:
+        with path.open("rb") as file:
+            return parse_saved_page(file.read(MAX_BYTES + 1), path.suffix.lower())
+    except OSError as error:
+        raise BadInputError(f"Cannot read the file: {error.strerror}.") from None
 
 
 def parse_saved_page(data: bytes, suffix: str = "") -> dict[str, Any]:

@@ -36,8 +36,6 @@ class Source:
                 return inputs.read_saved_page(self.content)
         except BadInputError as error:
             return error
-        except OSError as error:
-            return BadInputError(f"Cannot read the file: {error.strerror}.")
         return inputs.parse_line(self.content) if isinstance(self.content, bytes) else self.content
 
     def failure(self, error: object) -> dict[str, Any]:

@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pagegrove.bookmarks.rows import decode, find_header, letters, read_table
+from pagegrove.bookmarks.rows import decode, find_header, folded, letters, list_in, read_table
 from pagegrove.errors import BadInputError, TooLargeError
 from pagegrove.learn.arrays import Path as Category
-from pagegrove.library.inputs import PACKED, read_json_lines, read_saved_page, saved_pages
+from pagegrove.library.inputs import PACKED, PAGE_SUFFIXES, read_json_lines, read_saved_page, saved_files
 from pagegrove.library.shapes import PageIn, one_line, parse_page
 from pagegrove.page import Page, read_page
 from pagegrove.page.address import site_of
@@ -38,6 +38,7 @@ _LABEL_KEYS = {*_ANY_KIND_KEYS, *_OWN_KEYS["subject"], *_OWN_KEYS["genre"]}
 _MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe\0 \t\r"
 _LEVELS = re.compile("[/>›]")
 _SEVERAL = re.compile("[;|]")
+_OTHER_ENDING = re.compile(r"\.(?!php|asp|jsp)[a-z][a-z\d]{,9}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class ExampleReader:
         self.kinds = (kind,) if kind else KINDS
         self.kind, self.group_by = self.kinds[0], letters(group_by)
         self.problems: list[str] = []
-        self.unlabelled = 0
+        self.unlabelled = self.other_files = 0
         self._groups_given = 0
 
     def read(self, path: Path) -> Iterator[Example]:
@@ -64,7 +65,9 @@ class ExampleReader:
             try:
                 if isinstance(row, Exception):
                     raise row
-                if example := self.example(row, source):
+                if row is None:
+                    self.other_files += 1
+                elif example := self.example(row, source):
                     labelled += 1
                     yield example
                 else:
@@ -100,9 +103,11 @@ class ExampleReader:
         if key is None:
             return []
         value = row[key]
+        if isinstance(value, str) and (listed := list_in(value)) is not None:
+            value = listed
         if isinstance(value, str):
             value = _SEVERAL.split(value)
-        elif not isinstance(value, list) or (key == "subject" and not isinstance(value[0], list)):
+        elif not isinstance(value, list) or (key == "subject" and not any(isinstance(part, list) for part in value)):
             value = [value]
         return [tuple(names) for label in value if (names := _names(label, kind, key))]
 
@@ -112,8 +117,7 @@ def respelled(pages: Sequence[Sequence[Category]]) -> list[list[Category]]:
 
     @cache
     def keys(path: Category) -> list[Category]:
-        folded = tuple(unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in path)
-        return [folded[: depth + 1] for depth in range(len(path))]
+        return [tuple(map(folded, path[: depth + 1])) for depth in range(len(path))]
 
     uses = Counter(use for page in pages for path in page for use in zip(keys(path), path, strict=True))
     spellings = dict(use for use, _ in reversed(uses.most_common()))
@@ -135,10 +139,13 @@ def _names(label: object, kind: str, key: str) -> list[str]:
     return ["/".join(names)] if kind == "genre" and names else names
 
 
-def _folder_rows(folder: Path, kind: str) -> Iterator[tuple[str, Row | BadInputError]]:
-    for path in saved_pages(folder):
+def _folder_rows(folder: Path, kind: str) -> Iterator[tuple[str, Row | BadInputError | None]]:
+    """None stands for a file that is no page. Crawlers and corpora often give pages no ending, or that of a script."""
+    for path in saved_files(folder):
         try:
-            yield str(path), read_saved_page(path) | {kind: list(path.relative_to(folder).parent.parts)}
+            is_page = path.suffix.lower() in PAGE_SUFFIXES or not _OTHER_ENDING.fullmatch(path.suffix)
+            labels = {kind: list(path.relative_to(folder).parent.parts)}
+            yield str(path), read_saved_page(path) | labels if is_page else None
         except BadInputError as error:
             yield str(path), error
 
