@@ -85,6 +85,12 @@ def test_json_lines_carry_the_whole_tree_to_another_profile(cli, saved, monkeypa
         assert exported(cli) == read(text).root
 
 
+def test_importing_our_own_csv_adds_nothing(cli, saved):
+    cli("import", saved(folder("", folder("Bar", link("travel", 0), Entry(url="?note"), role="toolbar"))))
+    report = cli("import", "-", "--json", input=cli("export", "--format", "csv").stdout).json()
+    assert (report["bookmarks"], report["new"]) == (2, 0)
+
+
 def test_html_holds_only_bookmarks_unless_asked_and_csv_is_safe(cli, saved):
     cli("add", "--jsonl", "-", input=json.dumps({"url": "https://visited.example.org/", "title": "=1+1"}))
     cli("import", saved(folder("", folder("Trips", link("travel", 0)), folder("Food", link("cooking", 0)))))

@@ -40,6 +40,13 @@ def test_the_toolbar_uncertain_bookmarks_bookmarklets_and_loners_stay():
     assert sorted(move.to for move in plan.unsure) == ["", plan.folders[0].id]
 
 
+def test_an_uncertain_bookmark_is_not_left_alone_in_its_folder():
+    old = folder("Old", about("Food", "vague", 0.3), about("Food", "a"), about("Food", "fair", 0.6), about("Food", "b"))
+    root = folder("", old)
+    laid_out(root)
+    assert outline(root) == [("Old", ["vague", "fair"]), ("Food", ["a", "b"])]
+
+
 def test_only_a_large_subject_gets_subfolders():
     def some(subject, count):
         return [about(subject) for _ in range(count)]

@@ -39,7 +39,8 @@ def lay_out(root: Entry, guess: Guesser) -> Plan:
     home = next((folder for folder in root.children if folder.role == "other"), root)
     plan = Plan("afresh")
     items = [Item(entry, above[-1] if above else root, guess(entry)) for entry, above in movable(root)]
-    top = _by_subject(Group("", [item for item in items if item.guess.confidence >= SURE]), 0)
+    staying = _staying(root, items)
+    top = _by_subject(Group("", [item for item in items if id(item.entry) not in staying]), 0)
     by_subject: dict[tuple[str, ...], str] = {}
 
     def place(group: Group, parent: Entry) -> None:
@@ -56,10 +57,26 @@ def lay_out(root: Entry, guess: Guesser) -> Plan:
 
     for group in sorted(top.groups, key=_sort_key):
         place(group, home)
-    for entry, was_in, (subject, confidence) in top.items + [item for item in items if item.guess.confidence < SURE]:
+    for entry, was_in, (subject, confidence) in top.items + [item for item in items if id(item.entry) in staying]:
         if (to := by_subject.get(subject, "")) != was_in.id:
             plan.unsure.append(Move(entry.id, to, round(confidence, 3) if to else 0.0))
     return plan
+
+
+def _staying(root: Entry, items: list[Item]) -> set[int]:
+    """The `id()` of each uncertain bookmark, and of the next least certain where it would be alone in its folder."""
+    staying, leaving = set(), defaultdict(list)
+    for item in items:
+        if item.guess.subject and item.guess.confidence >= SURE:
+            leaving[id(item.parent)].append(item)
+        else:
+            staying.add(id(item.entry))
+    for own in leaving.values():
+        folder = own[0].parent
+        left = sum(entry.kind == "bookmark" for entry in folder.children) - len(own)
+        if left == 1 and folder is not root and not folder.role:
+            staying.add(id(min(own, key=lambda item: item.guess.confidence).entry))
+    return staying
 
 
 def _by_subject(group: Group, depth: int) -> Group:

@@ -86,7 +86,8 @@ def read_rows(rows: Iterable[tuple[str, Row]], source: Source) -> None:
         raise BadInputError("This is a list of passwords, not of bookmarks. Export the bookmarks instead.")
     day_first = dates.day_comes_first(row.get(field, "") for _, row, _ in named for field in ("added", "modified"))
     for where, row, columns in named:
-        url = as_address(row.get("url", ""))
+        # Our own export holds each address as it was saved, and Shaarli saves its notes under relative ones.
+        url = row.get("url", "") if "automatictags" in columns else as_address(row.get("url", ""))
         if not url:
             source.skip(where, "no address", row.get("url") or row.get("title", ""))
             continue

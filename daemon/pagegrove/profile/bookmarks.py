@@ -42,11 +42,14 @@ def merge_tree(db: Connection, root: Entry, page_ids: Mapping[str, int]) -> list
     added: list[Entry] = []
 
     def merge(folder: Entry, stored: list[Entry], parent_id: int | None) -> None:
-        twins: defaultdict[tuple[str, ...], deque[Entry]] = defaultdict(deque)
+        twins: defaultdict[tuple[str, str, str], deque[Entry]] = defaultdict(deque)
         for old in stored:
             twins[_identity(old)].append(old)
+        # CSV names the browser's own folders, but cannot mark them as such.
+        marked = {"", *(entry.role for entry in folder.children)}
+        unmarked = {("folder", "", old.title): twins[_identity(old)] for old in stored if old.role not in marked}
         for entry in folder.children:
-            if waiting := twins.get(_identity(entry)):
+            if waiting := unmarked.get(_identity(entry)) or twins.get(_identity(entry)):
                 old = waiting.popleft()
                 _update(db, old, entry)
                 merge(entry, old.children, int(old.id))
@@ -62,7 +65,7 @@ def merge_tree(db: Connection, root: Entry, page_ids: Mapping[str, int]) -> list
     return added
 
 
-def _identity(entry: Entry) -> tuple[str, ...]:
+def _identity(entry: Entry) -> tuple[str, str, str]:
     return entry.kind, entry.role, entry.url or ("" if entry.role else entry.title)
 
 
