@@ -69,3 +69,22 @@ def test_a_bad_setting_changes_nothing(change):
 @given(st.text())
 def test_nothing_after_the_host_opens_an_excluded_site(tail):
     assert Exclusions().refusal(f"https://mail.google.com/{tail}") in ("excluded", "search")
+
+
+def test_search_results_are_known_by_their_look_where_the_address_does_not_tell():
+    hits = "".join(
+        f'<li class="search-result"><h3><a href="/recipe/{n}">Lentil soup {n}</a></h3><p>Red lentils …</p></li>'
+        for n in range(10)
+    )
+    page = {
+        "url": "https://cook.example.org/rs/s0/lentil+soup/",
+        "html": f"""<title>Search results for lentil soup</title><body class="search search-results"><main>
+        <script type="application/ld+json">{{"@type": "SearchResultsPage"}}</script>
+        <form role="search"><input type="search" name="q"><button>Search</button></form>
+        <h1>Search results for “lentil soup”</h1><p>Showing results 1 to 10 of 412. Sort by relevance.</p>
+        <ol class="results">{hits}</ol><a href="?page=2">Next page</a></main>""",
+    }
+    with Library.open() as library:
+        assert (library.pages.visit(page)["reason"], list(library.pages.export())) == ("search", [])
+        library.settings.update({"keep_search_pages": True})
+        assert library.pages.visit(page)["kept"]

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 from pagegrove.errors import NotFoundError
 from pagegrove.library import records, storing
-from pagegrove.library.labelling import Capture, Findings, explanation, page_out, stored_out
+from pagegrove.library.labelling import Capture, Findings, explanation, page_out, stored_out, stored_row
 from pagegrove.library.shapes import Json, VisitIn, now, parse, parse_page, past_seconds, storable
 from pagegrove.privacy.address import page_key
 from pagegrove.privacy.signed_in import looks_private
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _EXPORT_BATCH = 500
 _MOST_UNINDEXED = 1000
+_SURELY_SEARCH = 0.8
 
 
 class Pages:
@@ -38,6 +39,8 @@ class Pages:
         if reason := library.settings.refusal(visit.url or "", live=True):
             return _refused(capture, reason)
         capture.read()
+        if self._shows_unwanted_results(capture):
+            return _refused(capture, "search")
         private = self.is_private(capture)
         with self._profile.write() as db:
             if visit.visited_at and library.forgetting.covers(db, capture.address, at):
@@ -57,6 +60,13 @@ class Pages:
                     words.catch_up(db, words.BATCH)
             (answer,) = stored_out(library, rows.rows_of(db, [page_id]))
         return answer | {"kept": True, "reason": "signed_in" if answer["private"] else None, "filters": filters}
+
+    def _shows_unwanted_results(self, capture: Capture) -> bool:
+        """Many a search cannot be told by its address. One that the user has added or bookmarked is wanted."""
+        reading = capture.reading
+        if reading.genre != "search" or reading.genre_confidence < _SURELY_SEARCH or not capture.given.html:
+            return False
+        return not self._library.settings.get()["keep_search_pages"] and not stored_row(self._library, capture)
 
     def is_private(self, capture: Capture) -> bool:
         """Whether a page looks signed-in and not public, on a site that the user has not allowed."""
