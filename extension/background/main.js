@@ -19,7 +19,7 @@ import { beginVisit, captureTab, finishVisit, sameView } from "./visits.js";
 /**
  * @typedef {object} ContentMessages
  * @property {(page: {url: string}) => {id?: string, siteAllowed?: boolean}} beginVisit
- * @property {(page: {id: string, url: string, html?: string}) => void} finishVisit
+ * @property {(page: {id: string, url: string, html?: string}) => boolean} finishVisit
  * @property {(page: {url: string}) => void} sameView
  * @property {(link: Link) => void} followLink
  */

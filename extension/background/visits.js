@@ -41,15 +41,19 @@ export async function beginVisit({ url }, tab) {
  * Send what was read. An image or a PDF has no HTML, and goes by its address, its title and the link to it.
  * @param {{id: string, url: string, html?: string}} page
  * @param {WebTab} tab
+ * @returns {Promise<boolean>} whether the page is known to be public
  */
 export async function finishVisit({ id, url, html }, tab) {
   const rules = (await mayAct(url, tab)) && (await lastRules());
-  if (!rules) return;
+  if (!rules) return false;
   const visit = { tabId: tab.id, url, time: Date.now() };
   // A file shows no sign of being private, so an invoice is known by the account page that led to it.
   const isPrivateFile = html === undefined && isPrivate(await tabState(tab.id));
   const reason = refusal(url, rules) ?? (isPrivateFile ? "private_file" : null);
-  if (reason) return updateTab(visit, { status: "refused", reason });
+  if (reason) {
+    await updateTab(visit, { status: "refused", reason });
+    return false;
+  }
   const body = {
     url,
     ...(html === undefined ? { title: tab.title } : { html }),
@@ -60,7 +64,9 @@ export async function finishVisit({ id, url, html }, tab) {
   await noteSeen([visit]);
   await submit({ path: "/v1/pages", body, visit });
   const state = await tabState(tab.id);
-  if (state?.status === "answered" && state.url === url) await coverIfFiltered(tab.id, url, state.answer);
+  if (state?.status !== "answered" || state.url !== url) return false;
+  await coverIfFiltered(tab.id, url, state.answer);
+  return !state.answer.private;
 }
 
 /**

@@ -22,6 +22,7 @@
    * @property {string} address
    * @property {"asking" | "allowed" | "excluded view" | "refused"} verdict An excluded view of an app that is otherwise
    *   allowed is sent nowhere. It is read only so that it cannot pass for the next view.
+   * @property {boolean} [isPublic] Whether the daemon has found it so. No other view may pass for the next one.
    * @property {View} [view] What belongs to the address, once that is known.
    * @property {Promise<View>} [leaving] What was shown when the user followed a link before then.
    */
@@ -140,7 +141,7 @@
     const isCurrent = () => visit === current && address() === current.address;
     const url = location.href;
     visit = current;
-    const excluded = left?.verdict === "excluded view" || (!left?.view && lastView?.excluded);
+    const excluded = left?.view ? !left.isPublic : left?.verdict === "excluded view" || lastView?.excluded;
     const leftView = left?.view ?? left?.leaving ?? (left?.verdict === "excluded view" && read());
     if (leftView) lastView = { ...(await leftView), excluded };
 
@@ -151,7 +152,8 @@
     const view = await readWhenReady(isCurrent);
     if (!isCurrent()) return;
     current.view = view;
-    if (id) await (view ? ask("finishVisit", { id, url, html: view.html }) : ask("sameView", { url }));
+    if (id && view) current.isPublic = await ask("finishVisit", { id, url, html: view.html });
+    else if (id) await ask("sameView", { url });
   }
 
   /** Capture the page as a new visit, whatever was done before. */

@@ -26,14 +26,22 @@ export function pageSummary({ url, title, site, genre }) {
 }
 
 /**
+ * The site, and then a piece of the text or else the tags. Most texts begin with the title, which is shown already.
+ * @param {FoundPage} page
+ */
+export function pageGist({ site, title, snippet, tags, subject, genre }) {
+  const text = snippet?.startsWith(title) ? snippet.slice(title.length).trim() : snippet;
+  const ownTags = tags.filter((tag) => tag !== genre && !subject.includes(tag));
+  return el("div", { class: "muted small clip" }, [site, text || ownTags.join(", ")].filter(Boolean).join(" · "));
+}
+
+/**
  * The cells of a row of the main list.
  * @param {FoundPage} page
  */
 export function pageCells(page) {
-  const { site, snippet, subject, genre, match, last_seen } = page;
+  const { subject, genre, match, last_seen } = page;
   const corrected = page.subject_by === "user" || page.genre_by === "user";
-  // The subject and the genre have columns of their own.
-  const tags = page.tags.filter((tag) => tag !== genre && !subject.includes(tag));
   /** @type {(name: string, ...content: import("../shared/dom.js").Child[]) => HTMLElement} */
   const cell = (name, ...content) => el("div", { role: "gridcell", class: name }, content);
   return [
@@ -49,7 +57,7 @@ export function pageCells(page) {
         corrected && note("pen", t("pageCorrected")),
         match === "meaning" && el("span", { class: "chip" }, t("pageRelated")),
       ),
-      el("div", { class: "muted small clip" }, [site, snippet || tags.join(", ")].filter(Boolean).join(" · ")),
+      pageGist(page),
     ),
     cell(
       "subject",

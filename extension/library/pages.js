@@ -34,7 +34,7 @@ export function pagesView() {
   const box = searchBox({ label: t("searchPlaceholder"), onInput });
   const all = el("input", { type: "checkbox", id: "select-all", "aria-label": t("selectAll"), onchange: toggleAll });
   const count = el("span", { id: "found", role: "status", class: "grow clip" });
-  const actions = el("div", { class: "row", id: "actions" });
+  const actions = el("div", { class: "row wrap", id: "actions" });
   const toolbar = el("div", { class: "toolbar row" }, all, count, actions);
   const nothing = el("div", { class: "nothing" });
   const welcome = emptyState("leaf", t("libraryEmptyTitle"), t("libraryEmptyText"), historyImport({ onDone: changed }));

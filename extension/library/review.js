@@ -9,7 +9,7 @@ import { genrePicker, subjectPicker } from "../shared/pickers.js";
 import { attempt } from "../shared/toast.js";
 import { emptyState } from "../shared/trouble.js";
 import { chooseUnder } from "./choose.js";
-import { pageLink } from "./page-row.js";
+import { pageGist, pageLink } from "./page-row.js";
 import { sheet } from "./sheet.js";
 import { edit } from "./state.js";
 
@@ -85,11 +85,10 @@ function card(page, skip) {
     attempt(() => edit(daemon.post("/v1/corrections", { ids: [page.id], ...labels })));
   }
 
-  const about = [page.site, page.snippet].filter(Boolean).join(" · ");
   return el(
     "form",
     { class: "card doubt", "aria-label": page.title || page.url, onsubmit },
-    el("div", { class: "about" }, pageLink(page), el("div", { class: "muted small clip" }, about)),
+    el("div", { class: "about" }, pageLink(page), pageGist(page)),
     subject.element,
     genre.element,
     el(

@@ -64,6 +64,7 @@ async function pageView(rules) {
   }
   if (state?.status === "answered") {
     const { answer } = state;
+    if (answer.reason === "search" && !rules.keep_search_pages) return { view: notKeptView("search", tab, rules) };
     if (!answer.kept) return { view: notKeptView(answer.reason === "filter" ? "filter" : "forgotten", tab, rules) };
     /** @type {StoredPage | undefined} */
     const page = await daemon.get(`/v1/pages/${answer.id}`).catch((error) => {

@@ -61,12 +61,13 @@ export class DaemonError extends Error {
   /**
    * @param {"unpaired" | "down" | "stranger" | "blocked" | "refused"} kind `stranger`: what answers is not the daemon
    *   that we paired with; `blocked`: the browser withholds host access; `refused`: our daemon said no
-   * @param {{status?: number, message?: string}} [answer]
+   * @param {{status?: number, message?: string, port?: number}} [details]
    */
-  constructor(kind, { status = 0, message = t(`trouble_${kind}`) } = {}) {
+  constructor(kind, { status = 0, message = t(`trouble_${kind}`), port } = {}) {
     super(message);
     this.kind = kind;
     this.status = status;
+    this.port = port;
   }
 }
 
@@ -168,7 +169,7 @@ async function request(port, method, path, body, { signal, bearer }) {
   } catch (error) {
     if (signal?.reason?.name === "AbortError") throw error;
     if (error instanceof SyntaxError) throw new DaemonError("stranger");
-    throw new DaemonError((await hasAccess("http://127.0.0.1/")) ? "down" : "blocked");
+    throw new DaemonError((await hasAccess("http://127.0.0.1/")) ? "down" : "blocked", { port });
   }
   if (!response.ok) throw new DaemonError("refused", { status: response.status, message: answer?.error });
   return answer ?? {};

@@ -1,6 +1,6 @@
 /** What a screen shows when it cannot work, with the way out. */
 
-import { DaemonError, HOST_ACCESS, hello } from "./daemon.js";
+import { DaemonError, DEFAULT_PORT, HOST_ACCESS, hello } from "./daemon.js";
 import { el } from "./dom.js";
 import { t } from "./i18n.js";
 import { icon } from "./icons.js";
@@ -25,12 +25,12 @@ export function emptyState(symbol, title, text, ...actions) {
  * @param {() => unknown} retry
  */
 export function troublePanel(error, retry) {
-  const kind = error instanceof DaemonError ? error.kind : "refused";
+  const { kind = "refused", port = DEFAULT_PORT } = error instanceof DaemonError ? error : {};
   const again = el("button", { onclick: () => retry() }, t("tryAgain"));
   const grant = () => chrome.permissions.request(HOST_ACCESS).then(() => retry());
   const actions = {
     unpaired: [el("button", { class: "primary", onclick: openWelcome }, t("setUp"))],
-    down: [el("code", {}, "pagegrove serve"), again],
+    down: [el("code", {}, port === DEFAULT_PORT ? "pagegrove serve" : `pagegrove serve --port ${port}`), again],
     stranger: [el("code", {}, "pagegrove doctor"), el("button", { onclick: openWelcome }, t("pairAgain"))],
     blocked: [el("button", { class: "primary", onclick: grant }, t("grantAccess"))],
     refused: [again],

@@ -114,11 +114,19 @@ def test_each_view_of_an_app_is_captured_once_under_its_own_address(browser, dae
     assert seen == [(f"{APP}/sky", 0), (f"{APP}/match", 1), (f"{APP}/sky#plants/roses", 3)]
 
 
-def test_an_address_that_changes_over_the_same_view_is_no_new_visit(browser, daemon):
-    tab = browser.visit(f"{APP}/sky", app(VIEWS))
-    tab.run("history.replaceState(null, '', '?scrolled=40')")
+def test_a_new_address_over_the_same_view_or_over_a_private_one_is_no_new_visit(browser, daemon):
+    """One test, since each case waits ten seconds for another view."""
+    order = browser.visit("http://shop.example.org/account/orders/4471", ORDER_HTML)
+    show_dialog = """(text) => {
+      history.pushState(null, "", "/help/returns");
+      document.title = "Returns";
+      document.body.append(text);
+    }"""
+    order.run(show_dialog, TOPICS[1] * 4)
+    browser.visit(f"{APP}/sky", app(VIEWS)).run("history.replaceState(null, '', '?scrolled=40')")
     assert browser.outcome(f"{APP}/sky?scrolled=40")["answer"]["url"] == f"{APP}/sky"
-    assert len(daemon.visits()) == 1
+    assert browser.outcome("http://shop.example.org/help/returns")["answer"]["private"]
+    assert len(daemon.visits()) == 2
 
 
 def test_an_excluded_view_of_an_app_does_not_pass_for_the_next_one(browser, daemon):

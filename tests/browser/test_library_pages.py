@@ -30,6 +30,11 @@ def test_typing_searches_with_the_query_language(browser, cli):
     tab.see("No pages match")
 
 
+def test_a_row_does_not_repeat_its_title(browser, cli):
+    add(cli, [line(*SHELF[0]) | {"text": f"{LENTIL}\nReady in half an hour."}])
+    open_library(browser).see("soup.example.org · Ready in half an hour.", "#page-list")
+
+
 def test_narrowing_controls_write_the_query(browser, cli):
     stock(cli)
     tab = open_library(browser)

@@ -10,6 +10,7 @@ import pytest
 
 from tests.browser.samples import DAL, DAL_HTML, ORDER_HTML, story
 from tests.browser.tab import until
+from tests.privacy.samples import sample_pages
 
 CASES = json.loads((Path(__file__).parents[1] / "privacy" / "exclusion_cases.json").read_text("utf-8"))
 
@@ -86,6 +87,12 @@ def test_a_signed_in_page_leaves_its_site_alone_until_the_user_allows_it(browser
     popup.click("#allow")
     popup.see("Your orders", "#title")
     assert order in daemon.stored()
+
+
+def test_a_capture_keeps_what_gives_a_signed_in_app_away(browser):
+    html = sample_pages("private")["app, avatar button only"]["html"]
+    browser.visit("http://ledgerly.example.org/w/8f3a/reports/cashflow", html)
+    assert browser.outcome("http://ledgerly.example.org/w/8f3a/reports/cashflow")["answer"]["private"]
 
 
 def test_a_public_page_with_a_login_box_is_captured_as_usual(browser, daemon):

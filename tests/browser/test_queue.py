@@ -30,7 +30,7 @@ def visit_counts(daemon):
 def test_visits_outlive_the_worker_and_are_delivered_by_the_alarm(waiting, daemon):
     popup = waiting.popup(DAL)
     popup.see("The daemon is not running")
-    popup.see("pagegrove serve")
+    popup.see(f"pagegrove serve --port {daemon.port}")
     popup.see("2 visits are waiting")
     waiting.stop_worker()
     daemon.start()
