@@ -18,6 +18,7 @@ _SEARCHED_TEXT = 3000
 _SHORTEST_ARTICLE = 1500
 _SHORTEST_PUBLIC_TEXT = 600
 _MOST_DETAILS = 3
+_UNDESCRIBED, _SITE_DESCRIBED, _DESCRIBED, _PUBLISHED = range(4)
 _TITLE_PARTS = re.compile(r"\s[-|–—·•»›‹:/<>]+\s|[|｜\n]|: ")
 _NUMBER = re.compile(r"\s*(?:[#№(]|\b(?:no|nr|n°|nº)\b\.?)?\s*[#\w-]*\d.*")
 _ADDRESS_PARTS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)[^#]*#?([^?]*)")
@@ -35,8 +36,12 @@ def signs(page: Page, html: str, genre: str) -> dict[str, int]:
     is_hidden = bool(re.search("(?i)noindex|none", page.meta.get("robots", "")))
     found = {"address": _address_weight(page.url), "title": _title_weight(page), "hidden from search": is_hidden}
     publicity = _publicity(page)
-    may_be_private_code = not _declares(page, "public_meta") and any(link in html for link in _list("repository_links"))
-    if publicity > 1 and max(found.values()) <= 0 and not may_be_private_code:
+    may_be_private_code = (
+        (publicity < _PUBLISHED or "softwaresourcecode" in page.schema_types)
+        and not _declares(page, "public_meta")
+        and any(link in html for link in _list("repository_links"))
+    )
+    if publicity >= _DESCRIBED and max(found.values()) <= 0 and not may_be_private_code:
         return {}  # most pages end here, before anything slow
 
     controls = read_controls(html)
@@ -56,10 +61,10 @@ def signs(page: Page, html: str, genre: str) -> dict[str, int]:
         "marked private": (signed_in and controls.marks_private) * (4 if may_be_private_code else 1),
         "marked public": -controls.marks_public,
         "personal details": details,
-        "an app with no way to sign in": is_app * max(0, 2 - publicity),
+        "an app with no way to sign in": is_app * max(0, _DESCRIBED - publicity),
         "nothing public about it": signed_in and is_bare and not is_app,
         # An app gives every one of its screens the description of the whole product, so that counts for nothing.
-        "described for others": -max(0, publicity - 1),
+        "described for others": -max(0, publicity - _SITE_DESCRIBED),
         "reads like an article": -(is_article and not is_hidden),
     }
     return {sign: int(weight) for sign, weight in found.items() if weight}
@@ -71,19 +76,19 @@ def _declares(page: Page, section: str) -> bool:
 
 
 def _publicity(page: Page) -> int:
-    """What search engines are told: 0 nothing, 1 about the site, 2 about this page, 3 that it is a published work."""
+    """What search engines are told: nothing, about the site, about this page, or that it is a published work."""
     meta = page.meta
     if not _list("published_types").isdisjoint([*page.schema_types, meta.get("og:type")]):
-        return 3
+        return _PUBLISHED
     if meta.keys().isdisjoint(_list("describing_meta")):
-        return 0
+        return _UNDESCRIBED
     own_path = _steps(page.url)[-1:]
     if own_path and any(_steps(meta[name])[-1:] == own_path for name in ("canonical", "og:url") if name in meta):
-        return 2
+        return _DESCRIBED
     told = " ".join(meta.get(name, "") for name in ("og:title", "twitter:title", "citation_title", "description"))
     # A title without parts, or a part of one word, may be just the site's name.
     headings = [page.regions.get(Region.H1, ""), *(part for part in _TITLE_PARTS.split(page.title)[:-1] if " " in part)]
-    return 2 if any(_mostly_in(heading, told) for heading in headings) else 1
+    return _DESCRIBED if any(_mostly_in(heading, told) for heading in headings) else _SITE_DESCRIBED
 
 
 def _mostly_in(heading: str, text: str) -> bool:
