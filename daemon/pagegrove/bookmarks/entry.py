@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Annotated, Literal
 
 import msgspec
 
 from pagegrove.errors import BadInputError, TooLargeError
+from pagegrove.privacy.address import page_key
 
 MAX_ENTRIES = 500_000
 MAX_DEPTH = 100
@@ -32,7 +34,7 @@ class Labels(msgspec.Struct, frozen=True):
     tags: tuple[str, ...] = ()
 
 
-class Entry(msgspec.Struct, omit_defaults=True):
+class Entry(msgspec.Struct, omit_defaults=True, dict=True):
     """A bookmark, a folder or a separator. Times are seconds since 1970."""
 
     kind: Kind = "bookmark"
@@ -52,6 +54,11 @@ class Entry(msgspec.Struct, omit_defaults=True):
     @property
     def all_tags(self) -> list[str]:
         return list(dict.fromkeys([*self.tags, *self.labels.tags]))
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for the bookmarks of one page."""
+        return page_key(self.url)
 
     @property
     def is_web(self) -> bool:

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from pagegrove.bookmarks.entry import Entry, walk
-from pagegrove.privacy.address import page_key
 
 Mode = Literal["keep", "afresh"]
 
@@ -66,8 +65,7 @@ def duplicates(root: Entry) -> list[list[Entry]]:
     groups: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry, _ in walk(root):
         if entry.is_web:
-            address, _, section = entry.url.partition("#")
-            groups[page_key(address), section].append(entry)
+            groups[entry.key, entry.url.partition("#")[2]].append(entry)
     return [group for group in groups.values() if len(group) > 1]
 
 

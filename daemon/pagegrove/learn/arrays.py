@@ -1,6 +1,7 @@
 """The shapes that the stages pass to each other. A row is always a page."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, Self, TypeAlias
@@ -80,7 +81,10 @@ def dense(x: Matrix) -> Floats:
 
 
 def with_values(x: csr_array, values: Floats) -> csr_array:
-    return csr_array((values.astype(np.float32, copy=False), x.indices, x.indptr), shape=x.shape)
+    """Shares the indices, which a new matrix would check all over again."""
+    changed = copy(x)
+    changed.data = values.astype(np.float32, copy=False)
+    return changed
 
 
 def presence(x: Matrix) -> csr_array:

@@ -20,8 +20,12 @@ class Linear(Part, frozen=True):
     def scores(self, x: Matrix) -> Floats:
         if x.shape[1] != len(self.weights):
             raise ValueError("the weights are for other features")
-        used = slice(None) if isinstance(x, np.ndarray) else np.unique(x.indices)
-        return np.asarray(x[:, used] @ self.weights[used].astype(np.float32) + self.bias)
+        weights = self.weights
+        if not isinstance(x, np.ndarray):
+            # A page uses few of the weights, and only those are widened from half precision.
+            used, columns = np.unique(x.indices, return_inverse=True)
+            x, weights = csr_array((x.data, columns, x.indptr), shape=(x.shape[0], len(used))), weights[used]
+        return np.asarray(x @ weights.astype(np.float32, copy=False) + self.bias)
 
 
 class Network(Part, frozen=True):

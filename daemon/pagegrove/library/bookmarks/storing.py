@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from pagegrove.bookmarks.entry import Entry
 from pagegrove.library.bookmarks.reading import capture_of, read_each
 from pagegrove.library.shapes import LONGEST_NOTES, LONGEST_TAG, MOST_TAGS, Json
-from pagegrove.privacy.address import page_key
 from pagegrove.profile.bookmarks import ids_by_key
 
 if TYPE_CHECKING:
@@ -57,6 +56,6 @@ def _as_page(entry: Entry) -> Json:
 
 def page_ids(db: Connection, bookmarks: Iterable[Entry]) -> dict[str, int]:
     """The id of the stored page at each address that has one."""
-    keys = {entry.url: page_key(entry.url) for entry in bookmarks}
+    keys = {entry.url: entry.key for entry in bookmarks}
     ids = ids_by_key(db, keys.values())
     return {url: ids[key] for url, key in keys.items() if key in ids}
