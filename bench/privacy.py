@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import click
+import turbohtml
 
 from pagegrove.model import shipped_model
 from pagegrove.page import read_page
@@ -35,7 +36,7 @@ def measure_pages(folder: Path, every: int, show: bool) -> None:
             continue
         page = read_page(url=row["url"], html=row["html"])
         genre = model.read(page).genre
-        labels = [*(link.text for link in page.links), *page.buttons]
+        labels = [control.text.strip() for control in turbohtml.parse(row["html"]).select("a, button")]
         member = signed_in(row["html"], [text for text in labels if text.lower() in entries("signed_in", "sign_in")])
         counts["pages"] += 1
         counts["excluded by address"] += Exclusions().refusal(row["url"]) is not None

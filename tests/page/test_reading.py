@@ -65,7 +65,7 @@ def test_the_main_text_leaves_out_what_surrounds_it(clutter):
 def test_a_consent_banner_leaves_no_trace(banner):
     plain, covered = read_page(html=html()), read_page(html=html(before=banner))
     assert (covered.regions, covered.counts, covered.names) == (plain.regions, plain.counts, plain.names)
-    assert (list(covered.links), covered.buttons) == ([], [])
+    assert list(covered.links) == []
 
 
 def test_content_is_kept_whatever_its_wrapper_is_called():
@@ -161,6 +161,6 @@ SCRAPS = st.sampled_from(
 @given(st.lists(SCRAPS | st.text(max_size=8), max_size=30).map("".join))
 def test_any_junk_gives_text_that_can_be_stored(junk):
     page = read_page(url=junk, html=junk, title=junk[:3], text=junk, link_text=junk)
-    strings = [page.url, page.title, page.text, page.lang, page.description, *page.regions.values(), *page.buttons]
+    strings = [page.url, page.title, page.text, page.lang, page.description, *page.regions.values()]
     strings += [*page.meta, *page.meta.values(), *(part for link in page.links for part in link)]
     assert all(string.encode().decode() == string for string in strings)

@@ -38,6 +38,7 @@ _MIDDLE = (_LEVELS - 1) / 2
 _STEP = 0.335
 """The spacing, in standard deviations, at which sixteen even levels lose least of a normal distribution."""
 _MOST_UNKNOWN_WORDS = 60
+_PLENTY = 250
 _REPEAT_POWER = 0.75
 
 
@@ -71,14 +72,20 @@ def sum_rows(rows: NDArray[np.int32], weights: NDArray[np.float32]) -> NDArray[n
 def weighted_rows(found: Words) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     """The distinct rows of a text, and each one's weight in each of `PARTS`. Unknown words count by their parts."""
     rows, regions = found.rows[found.is_content], found.regions[found.is_content]
-    lengths = found.ends - found.starts
-    splittable = found.is_content & (found.rows == UNKNOWN) & (lengths >= SHORTEST) & (lengths <= LONGEST)
-    if unknown := np.flatnonzero(splittable)[:_MOST_UNKNOWN_WORDS].tolist():
+    # A long English text has few compounds, and words enough without them.
+    if (found.language != "en" or len(rows) < _PLENTY) and (unknown := _splittable(found)):
         rows = np.concatenate([rows, *known_parts(list(map(found.written, unknown)))])
         regions = np.concatenate([regions, found.regions[unknown], found.regions[unknown]])
     rows, places = np.unique(rows, return_inverse=True)
     weights = np.array([np.bincount(places, part[regions], len(rows)) for part in _PART_WEIGHTS], np.float32)
     return rows, weights**_REPEAT_POWER
+
+
+def _splittable(found: Words) -> list[int]:
+    unknown = np.flatnonzero(found.is_content & (found.rows == UNKNOWN))
+    lengths = found.ends[unknown] - found.starts[unknown]
+    places: list[int] = unknown[(lengths >= SHORTEST) & (lengths <= LONGEST)][:_MOST_UNKNOWN_WORDS].tolist()
+    return places
 
 
 def _part_vectors(found: Words) -> NDArray[np.float32]:

@@ -35,7 +35,10 @@ def site_hint(url: str) -> SiteHint:
 
 def _matches(glob: str, path: str, query: str) -> bool:
     target = f"/{path}?{query}" if "?" in glob else f"/{path}"
-    return not glob or _compiled(glob).fullmatch(target[:_LONGEST_MATCHED]) is not None
+    # Most patterns fail on their first letters, and need never be compiled.
+    return not glob or (
+        target.startswith(glob.partition("*")[0].lower()) and bool(_compiled(glob).fullmatch(target[:_LONGEST_MATCHED]))
+    )
 
 
 @cache

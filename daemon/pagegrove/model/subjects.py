@@ -112,9 +112,9 @@ def stack_inputs(
     """The opinions of each leaf and of its parent; and for context, the genre and how much there is to go on."""
     places, values = reader.vocabulary.encode(*evidence.terms)
     words, votes = reader.sparse.scores(places, values), reader.votes.scores(places, values)
-    meanings = reader.dense.scores(np.array([content_vector(evidence.parts), evidence.parts[0]]))
-    meanings[0] += words
-    read = log_softmax(meanings)
+    whole = reader.dense.scores(content_vector(evidence.parts))
+    head = reader.dense.scores(evidence.parts[0]) if evidence.parts[1].any() else whole
+    read = log_softmax(np.array([whole + words, head]))
     # The reader has never met a page without a subject, so it says nothing of that.
     read[:, -1] = 0
     own_tops, vote_tops = taxonomy.propagate(own), taxonomy.propagate(votes)

@@ -82,7 +82,7 @@ class Furniture:
     def _take(self, blocks: Iterable[Element]) -> list[Element]:
         taken = []
         for block in islice(blocks, _MOST_OF_A_KIND):
-            if block.closest("body") is not None and not _holds_landmark(block) and text_length(block) <= self._largest:
+            if block.closest("body") is not None and not _holds_landmark(block) and _is_within(block, self._largest):
                 taken.append(block.extract())
         return taken
 
@@ -90,6 +90,11 @@ class Furniture:
 def text_length(element: Element) -> int:
     """Characters of text, leaving out the indentation of the source."""
     return sum(map(len, element.stripped_strings))
+
+
+def _is_within(block: Element, length: float) -> bool:
+    """The text with its indentation is quicker to measure, and nearly always settles it."""
+    return len(block.text) <= length or text_length(block) <= length
 
 
 def _kinds(names: list[str]) -> dict[str | None, str]:

@@ -24,9 +24,8 @@ def read_meta(document: Document) -> dict[str, str]:
             meta.setdefault(
                 whole_characters(name[:LONGEST_LINE].lower()), whole_characters(content[:LONGEST_LINE].strip())
             )
-    for link in islice(document.iter_elements("link"), _MOST_TAGS):
-        if link.attr("rel") == "canonical":
-            return meta | {"canonical": one_line(link.attr("href") or "")}
+    if (link := document.select_one('link[rel="canonical"]')) is not None:
+        meta["canonical"] = one_line(link.attr("href") or "")
     return meta
 
 

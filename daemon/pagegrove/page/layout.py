@@ -9,7 +9,7 @@ from turbohtml import Axis, Element
 from pagegrove.page.furniture import text_length
 from pagegrove.page.names import words_of_all
 
-MOST_ELEMENTS = 600
+MOST_ELEMENTS = 400
 _COUNTED_TAGS = """a article blockquote button code dl em form h1 h2 h3 h4 hr iframe img label li ol p pre section
 select strong sup table td time tr ul video audio canvas figure details br math textarea""".split()  # noqa: SIM905
 _ITEM_TAGS = frozenset({"div", "li", "article", "tr", "section", "a", "dl", "table", "details"})

@@ -82,7 +82,6 @@ class Page:
     headings: list[str] = field(default_factory=list)
     links: Sequence[Link] = ()
     content_links: Sequence[Link] = ()
-    buttons: list[str] = field(default_factory=list)
     meta: Mapping[str, str] = field(default_factory=dict)
     schema_types: frozenset[str] = frozenset()
     names: Mapping[str, frozenset[bytes]] = field(default_factory=dict)

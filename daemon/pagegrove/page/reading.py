@@ -75,7 +75,7 @@ def _read_html(html: str) -> Page:
 
     furniture = Furniture(body)
     furniture.take_consent_banners()
-    links, buttons = _links(body, _MOST_LINKS), _texts(body, "button", 40)
+    links = _links(body, _MOST_LINKS)
     page_length = furniture.take_overlays()
     passwords = len(body.select('input[type="password"]'))
     trail, menus = furniture.take("trail"), furniture.take("menu")
@@ -124,7 +124,6 @@ def _read_html(html: str) -> Page:
         headings=h1 + headings,
         links=links,
         content_links=content_links,
-        buttons=buttons,
         meta=meta,
         schema_types=frozenset(types),
         names=names,
