@@ -73,7 +73,7 @@ def weighted_rows(found: Words) -> tuple[NDArray[np.int32], NDArray[np.float32]]
     """The distinct rows of a text, and each one's weight in each of `PARTS`. Unknown words count by their parts."""
     rows, regions = found.rows[found.is_content], found.regions[found.is_content]
     # A long English text has few compounds, and words enough without them.
-    if (found.language != "en" or len(rows) < _PLENTY) and (unknown := _splittable(found)):
+    if (found.language != "en" or np.count_nonzero(rows) < _PLENTY) and (unknown := _splittable(found)):
         rows = np.concatenate([rows, *known_parts(list(map(found.written, unknown)))])
         regions = np.concatenate([regions, found.regions[unknown], found.regions[unknown]])
     rows, places = np.unique(rows, return_inverse=True)

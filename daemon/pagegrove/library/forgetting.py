@@ -63,7 +63,7 @@ class Forgetting:
         if selection.everything and selection != Selection(everything=True):
             raise BadInputError("`everything` cannot be narrowed. Leave it out to forget less.")
         when = span(selection.since, selection.until)
-        with self._profile.write() as db:
+        with self._profile.sweeping(), self._profile.write() as db:
             before = _totals(db)
             ids = self._selected(db, selection)
             self._leave_marks(db, selection, ids, *when)
@@ -144,7 +144,7 @@ class Forgetting:
         """The note that a purge is due outlives a crash or a full disk, so it is tried again."""
         with self._profile.lock:
             try:
-                with self._profile.write() as db:
+                with self._profile.sweeping(), self._profile.write() as db:
                     words.command(db, "optimize")
                     self._profile.set_fact(_PURGE_AT, retry := now() + HOUR / 6)
                 if not self._profile.rewrite():

@@ -60,7 +60,7 @@ class History:
         if removal == Removal():
             raise BadInputError("Say what to remove: `urls`, `since` and `until`, or `all`.")
         forgetting = self._library.forgetting
-        with self._library.profile.write() as db:
+        with self._library.profile.sweeping(), self._library.profile.write() as db:
             ids = None if removal.urls is None else self._visited_as(db, removal.urls)
             touched, visits = forgetting.drop_visits(db, ids, *span(removal.since, removal.until), client=client)
             query = (

@@ -18,6 +18,7 @@ PRAGMAS = (
     "foreign_keys = ON",
     "synchronous = FULL",  # what has been acknowledged survives a power cut
     "secure_delete = ON",  # deleted rows and freed pages are overwritten with zeros
+    "temp_store = MEMORY",  # or each statement with a trigger writes its pages to a temporary file too
     "cache_size = -16000",
     "journal_size_limit = 8000000",
 )
@@ -47,6 +48,16 @@ class Profile:
     def write(self) -> AbstractContextManager[sqlite3.Connection]:
         """A transaction, on disk when the block ends. Within another one, it is part of that."""
         return self._transaction("BEGIN IMMEDIATE")
+
+    @contextmanager
+    def sweeping(self) -> Iterator[None]:
+        """Around work that may touch the whole file, whose temporary copy of it must not be held in memory."""
+        with self.lock, explained_faults():
+            self._db.execute("PRAGMA temp_store = FILE")
+            try:
+                yield
+            finally:
+                self._db.execute("PRAGMA temp_store = MEMORY")
 
     @property
     def in_transaction(self) -> bool:
@@ -80,7 +91,7 @@ class Profile:
 
         Zeroing deleted rows is not enough: a row that SQLite once moved can leave a copy in the page that it left.
         """
-        with self.lock, explained_faults():
+        with self.sweeping():
             self._db.execute("VACUUM")
             return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
