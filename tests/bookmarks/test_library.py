@@ -7,6 +7,7 @@ from pagegrove.bookmarks.entry import Entry
 from pagegrove.bookmarks.plan import number
 from pagegrove.library import Library, workers
 from pagegrove.library.bookmarks import reading
+from pagegrove.library.bookmarks.storing import store_pages
 from tests.bookmarks.samples import link, links
 from tests.bookmarks.site import LOOPBACK_ONLY, RECIPE, Site
 from tests.bookmarks.trees import folder, outline, read
@@ -113,6 +114,15 @@ def test_a_move_into_a_topical_folder_teaches_the_tree(library, name, teaches):
     library.bookmarks.filing.learn_move(root, moved.id)
     pages = [(page["url"], page["subject"][-1], page["subject_by"]) for page in library.pages.export()]
     assert pages == ([(moved.url, name, "user")] if teaches else [])
+
+
+def test_bookmarks_that_are_read_together_get_the_labels_that_each_gets_alone(library):
+    odd = Entry(title="Fahrradreifen bei luckybrand", url="https://github.com/rustlang/neovimtools")
+    root = folder("", *links("cooking", 8), odd, Entry(url="https://a.example/"), *links("python", 8))
+    alone = [library.classify({"url": entry.url, "title": entry.title}) for entry in root.children]
+    ids, _ = store_pages(library, root.children)
+    for page, answer in zip(library.pages.many(ids.values()), alone, strict=True):
+        assert all(page[key] == answer[key] for key in ("subject", "subject_confidence", "genre", "tags"))
 
 
 def test_reading_on_every_core_gives_the_same_result(library, tmp_path, monkeypatch):

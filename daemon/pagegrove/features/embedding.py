@@ -1,8 +1,8 @@
 """The static multilingual embedding: a text's vector is the weighted sum of its words' rows."""
 
 import math
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from pagegrove.features.compounds import LONGEST, SHORTEST, known_parts
 from pagegrove.features.lexicon import UNKNOWN, lexicon
 from pagegrove.features.words import Words, page_words, read_words
 from pagegrove.page import Page, Region
+from pagegrove.page.page import remembered
 
 TABLE_FILE = Path(__file__).parent / "data" / "embedding.pgm"
 
@@ -92,10 +93,17 @@ def _part_vectors(found: Words) -> NDArray[np.float32]:
     return np.array(list(map(unit, sum_rows(*weighted_rows(found)))))
 
 
-@lru_cache(maxsize=2)
+@remembered
 def part_vectors(page: Page) -> NDArray[np.float32]:
     """A unit vector for each of `PARTS`, or zeros where the page lacks that part."""
     return _part_vectors(page_words(page))
+
+
+def many_part_vectors(pages: Sequence[Page]) -> list[NDArray[np.float32]]:
+    if len(pages) > 1:
+        # Splitting all their unknown words takes little longer than splitting one page's, and is remembered.
+        known_parts([found.written(place) for found in list(map(page_words, pages)) for place in _splittable(found)])
+    return list(map(part_vectors, pages))
 
 
 def content_vector(parts: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pagegrove.features.lexicon import UNKNOWN, lexicon
 from pagegrove.features.tokens import scan
 from pagegrove.page import Page, Region
+from pagegrove.page.page import remembered
 
 LONGEST_PHRASE = 3
 _MIXER = np.uint32(0x9E3779B1)
@@ -85,7 +86,7 @@ def read_words(regions: Mapping[Region, str]) -> Words:
     )
 
 
-@lru_cache(maxsize=2)
+@remembered
 def page_words(page: Page) -> Words:
     return read_words(page.regions)
 

@@ -5,22 +5,23 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from sqlite3 import Row
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pagegrove.library.shapes import LONGEST_TAG, Json, PageIn, iso, one_line, parse_page
 from pagegrove.model import Reading, shipped_model
 from pagegrove.page import Page, read_page
 from pagegrove.page.address import site_of
-from pagegrove.privacy.address import tidy
+from pagegrove.privacy.address import Address, tidy
 from pagegrove.profile import pages as rows
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
     from pagegrove.library.grove.evidence import Evidence
     from pagegrove.library.grove.labels import Label
-
-Findings = tuple[Reading, "Evidence"]
+    from pagegrove.tree.filing import Kind
 
 MOST_AUTOMATIC_TAGS = 5
 MOST_PHRASES = 2
@@ -29,16 +30,25 @@ _FULL_SIZE = 2 * rows.TEXT_BYTES
 """More text than this makes a capture no better."""
 
 
+class Findings(NamedTuple):
+    """All that reading a capture works out, which another process can do."""
+
+    address: Address
+    page: Page
+    reading: Reading
+    evidence: Evidence
+
+
 class Capture:
     """A page as it was offered, without the secrets of its address. The model reads it only if that is needed."""
 
     def __init__(self, library: Library, given: PageIn, findings: Findings | None = None) -> None:
         self._library = library
         self.given = given
-        self.address = tidy(given.url or "")
-        self._page: Page | None = None
-        self._reading = findings[0] if findings else None
-        self._evidence = findings[1] if findings else None
+        self.address = findings.address if findings else tidy(given.url or "")
+        self._page = findings.page if findings else None
+        self._reading = findings.reading if findings else None
+        self._evidence = findings.evidence if findings else None
 
     # Not `cached_property`, which up to Python 3.11 would let only one thread at a time read a page.
     @property
@@ -57,7 +67,20 @@ class Capture:
     def read(self) -> Findings:
         """The slow part of storing a page, best done before a transaction begins."""
         self._evidence = self._evidence or self._library.grove.labeller.evidence(self.page, self.reading)
-        return self.reading, self._evidence
+        return Findings(self.address, self.page, self.reading, self._evidence)
+
+    @staticmethod
+    def read_together(library: Library, captures: Sequence[Capture], sketches: Iterable[Kind]) -> None:
+        """Read several, and make these sketches of them, each step for all before the next. See `READ_TOGETHER`."""
+        from pagegrove.library.grove.evidence import Evidence
+
+        pages = [capture.page for capture in captures]
+        readings = library.model.read_many(pages)
+        evidence = list(map(partial(Evidence.of, library.model), pages, readings))
+        for kind, each in product(sketches, evidence):
+            each.sketch(kind)
+        for capture, reading, each in zip(captures, readings, evidence, strict=True):
+            capture._reading, capture._evidence = reading, each
 
     @property
     def shipped_genre(self) -> str:

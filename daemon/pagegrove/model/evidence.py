@@ -1,5 +1,6 @@
 """Everything that the classifiers see of a page. Training and classifying both come through here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagegrove.features import lexical, presentation, structural
-from pagegrove.features.embedding import part_vectors
+from pagegrove.features.embedding import many_part_vectors
 from pagegrove.features.marks import marks
 from pagegrove.features.terms import Terms, terms
 from pagegrove.model.sites import SiteHint, site_hint
@@ -35,6 +36,16 @@ class Evidence:
 
 
 def gather(page: Page) -> Evidence:
-    view = View.HTML if page.counts else View.TEXT if len(page.text) >= _SHORTEST_TEXT else View.TITLE
-    traits = lexical(page) | presentation(page) | structural(page)
-    return Evidence(view, terms(page), marks(page), part_vectors(page), traits, site_hint(page.url))
+    return gather_many([page])[0]
+
+
+def gather_many(pages: Sequence[Page]) -> list[Evidence]:
+    parts = many_part_vectors(pages)
+    traits = [lexical(page) | presentation(page) | structural(page) for page in pages]
+    worded, marked = list(map(terms, pages)), list(map(marks, pages))
+    sites = [site_hint(page.url) for page in pages]
+    return list(map(Evidence, map(_view, pages), worded, marked, parts, traits, sites))
+
+
+def _view(page: Page) -> View:
+    return View.HTML if page.counts else View.TEXT if len(page.text) >= _SHORTEST_TEXT else View.TITLE

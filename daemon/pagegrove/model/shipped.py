@@ -1,5 +1,6 @@
 """The model that ships in the wheel."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 from pagegrove import archive
 from pagegrove.features import embedding
 from pagegrove.features.key_phrases import key_phrases
-from pagegrove.model.evidence import gather
+from pagegrove.model.evidence import Evidence, gather_many
 from pagegrove.model.genres import GenreClassifier
+from pagegrove.model.layers import Floats
 from pagegrove.model.reading import Guess, Reading
 from pagegrove.model.subjects import SubjectClassifier
 from pagegrove.page import Page
@@ -39,10 +41,20 @@ class Model:
         self.subjects = weights.subjects.taxonomy.paths
 
     def read(self, page: Page) -> Reading:
-        evidence = gather(page)
-        traits = self.weights.genres.traits(evidence)
-        genre_scores, genre_vector = self.weights.genres.classify(evidence, traits)
-        subject_scores, subject = self.weights.subjects.classify(evidence, genre_scores, traits)
+        return self.read_many([page])[0]
+
+    def read_many(self, pages: Sequence[Page]) -> list[Reading]:
+        """Quickest for `READ_TOGETHER` pages."""
+        evidence = gather_many(pages)
+        traits = list(map(self.weights.genres.traits, evidence))
+        genres = list(map(self.weights.genres.classify, evidence, traits))
+        subjects = list(map(self.weights.subjects.classify, evidence, (scores for scores, _ in genres), traits))
+        return list(map(self._reading, pages, evidence, genres, subjects))
+
+    def _reading(
+        self, page: Page, evidence: Evidence, genres: tuple[Floats, Floats], subjects: tuple[Floats, Guess]
+    ) -> Reading:
+        (genre_scores, genre_vector), (subject_scores, subject) = genres, subjects
         if not len(evidence.terms.ids):
             subject = Guess((), 0.0)
         best = int(genre_scores.argmax())

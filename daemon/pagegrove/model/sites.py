@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from pagegrove.page.address import split_address
+from pagegrove.page.page import READ_TOGETHER
 from pagegrove.tables import read_table
 
 _COUNTRY_ENDING = re.compile(r"\.(?:com?\.)?(?:[a-z]{2}|com)$")
@@ -21,6 +22,7 @@ class SiteHint(NamedTuple):
     subjects: tuple[str, ...] = ()
 
 
+@lru_cache(READ_TOGETHER)
 def site_hint(url: str) -> SiteHint:
     """The first matching row of `data/sites.tsv`, trying the most specific host first."""
     site, path, query = split_address(url)

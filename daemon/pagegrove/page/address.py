@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
+from pagegrove.page.page import READ_TOGETHER
+
 _LONGEST = 2000
 # Never fails, unlike `urlsplit`, and takes "example.org/page" as people type it.
 _PARTS = re.compile(r"(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#]*@)?(\[[^]/]*]|[^/?#:]*)[^/?#]*([^?#]*)\??([^#]*)", re.I)
@@ -22,7 +24,7 @@ class Address(NamedTuple):
     query: str
 
 
-@lru_cache(maxsize=4)
+@lru_cache(READ_TOGETHER)
 def split_address(url: str) -> Address:
     match = _PARTS.match(url[:_LONGEST].strip())
     host, path, query = match.groups() if match else ("", "", "")

@@ -103,6 +103,13 @@ class Known(NamedTuple):
     sketch: bytes | None
 
 
+def stored_addresses(db: Connection, urls: Iterable[str]) -> set[str]:
+    """Those that a page, or a bookmark with a page, has to the letter."""
+    among = "IN (SELECT value FROM json_each(?1))"
+    query = f"SELECT url FROM pages WHERE url {among} UNION SELECT url FROM bookmarks WHERE page_id AND url {among}"
+    return {url for (url,) in db.execute(query, (listed(urls),))}
+
+
 def ids_by_key(db: Connection, keys: Iterable[str]) -> dict[str, int]:
     return dict(db.execute(f"SELECT key, id FROM pages WHERE key {AMONG}", (listed(keys),)).fetchall())
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from pagegrove.bookmarks.entry import Entry, walk, web_bookmarks
@@ -11,10 +11,11 @@ from pagegrove.bookmarks.places import Folders, is_loose, places
 from pagegrove.bookmarks.plan import SURE, Guess, Mode, Plan, movable
 from pagegrove.bookmarks.topics import Topics
 from pagegrove.errors import NotFoundError
-from pagegrove.library.bookmarks.reading import Work, capture_of, read_each
+from pagegrove.library.bookmarks.reading import Reader
 from pagegrove.library.bookmarks.storing import page_ids, store_pages
 from pagegrove.library.grove import undo
-from pagegrove.library.grove.sketching import class_id, sketch_name, sketch_page
+from pagegrove.library.grove.sketching import class_id, sketch_name
+from pagegrove.library.labelling import Capture
 from pagegrove.library.shapes import Json
 from pagegrove.page.address import site_of
 from pagegrove.profile import bookmarks as stored
@@ -35,18 +36,19 @@ REMEMBERED_SKETCHES = 12_000
 class Filing:
     def __init__(self, library: "Library") -> None:
         self._library = library
-        self._sketch_lately = lru_cache(REMEMBERED_SKETCHES)(_sketch)
+        # By address and title, of bookmarks without a stored page.
+        self._remembered: dict[tuple[str, str], bytes] = {}
 
     def plan(self, root: Entry, mode: Mode | None, all_cores: bool) -> Plan:
         if mode == "keep" or (mode is None and any(folder.children for folder in places(root))):
-            return self._folders(root, _sketch, all_cores).file_loose()
+            return self._folders(root, all_cores).file_loose()
         guesses = self._guesses([entry for entry, _ in movable(root)], all_cores=all_cores)
         return lay_out(root, lambda entry: guesses[id(entry)])
 
     def suggest(self, root: Entry, bookmark_id: str) -> Json:
         """A better folder for a new bookmark, if there is one. `certain` says that it may be filed there unasked."""
         entry, above = _find(root, bookmark_id)
-        (best,) = self._folders(root, self._sketch_lately).best([entry], QUICK_EXAMPLES)
+        (best,) = self._folders(root).best([entry], QUICK_EXAMPLES)
         if best.confidence < SURE or (above and best.to == above[-1].id):
             return {"folder": None, "confidence": 0.0, "certain": False}
         placed = not is_loose(above) or (bool(above) and above[-1].role == "toolbar")
@@ -94,13 +96,21 @@ class Filing:
         grove = self._library.grove
         return Topics(subjects, lambda name: [grove.path(category) for category in grove.named(name)])
 
-    def _folders(self, root: Entry, sketch: Work[bytes], all_cores: bool = False) -> Folders:
-        def sketches(bookmarks: list[Entry]) -> Iterator[Sketch]:
-            kept = {url: page.sketch for url, page in self._known(bookmarks).items() if page.sketch}
-            made = read_each(self._library, sketch, (entry for entry in bookmarks if entry.url not in kept), all_cores)
-            return (Sketch.unpack(kept.get(entry.url) or next(made)) for entry in bookmarks)
+    def _folders(self, root: Entry, all_cores: bool = False) -> Folders:
+        return Folders(root, partial(self._sketches, all_cores), partial(sketch_name, self._library.model))
 
-        return Folders(root, sketches, partial(sketch_name, self._library.model))
+    def _sketches(self, all_cores: bool, bookmarks: list[Entry]) -> Iterator[Sketch]:
+        kept = {url: page.sketch for url, page in self._known(bookmarks).items()}
+        found = [(entry, kept.get(entry.url) or self._remembered.get((entry.url, entry.title))) for entry in bookmarks]
+        made = Reader(_sketch, ["subject"]).each(self._library, (e for e, packed in found if not packed), all_cores)
+        for entry, packed in found:
+            yield Sketch.unpack(packed or self._remember(entry, next(made)))
+
+    def _remember(self, entry: Entry, sketch: bytes) -> bytes:
+        if len(self._remembered) >= REMEMBERED_SKETCHES:
+            self._remembered.clear()
+        self._remembered[entry.url, entry.title] = sketch
+        return sketch
 
     def _guesses(
         self, bookmarks: Sequence[Entry], ids: Mapping[str, int] | None = None, *, all_cores: bool = False
@@ -110,7 +120,7 @@ class Filing:
         for url, (category, confidence, sketch) in self._known(bookmarks, ids).items():
             guess = Guess(path(category), confidence)
             kept[url] = _broaden(guess, partial(Sketch.unpack, sketch)) if sketch else guess
-        made = read_each(self._library, _guess, (entry for entry in bookmarks if entry.url not in kept), all_cores)
+        made = Reader(_guess).each(self._library, (entry for entry in bookmarks if entry.url not in kept), all_cores)
         return {id(entry): kept.get(entry.url) or next(made) for entry in bookmarks}
 
     def _known(self, bookmarks: Sequence[Entry], ids: Mapping[str, int] | None = None) -> dict[str, stored.Known]:
@@ -122,13 +132,12 @@ class Filing:
         return {url: known[page_id] for url, page_id in ids.items() if page_id in known}
 
 
-def _sketch(library: "Library", url: str, title: str) -> bytes:
-    capture = capture_of(library, url, title)
-    return sketch_page(library.model, capture.page, capture.reading).pack()
+def _sketch(capture: Capture) -> bytes:
+    return capture.label(subject=False, genre=False).evidence.sketch("subject").pack()
 
 
-def _guess(library: "Library", url: str, title: str) -> Guess:
-    label = capture_of(library, url, title).label(genre=False)
+def _guess(capture: Capture) -> Guess:
+    label = capture.label(genre=False)
     return _broaden(Guess(label.subject, label.subject_confidence), lambda: label.evidence.sketch("subject"))
 
 

@@ -5,13 +5,15 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from pagegrove.bookmarks.entry import Entry
-from pagegrove.library.bookmarks.reading import capture_of, read_each
+from pagegrove.library.bookmarks.reading import Reader
+from pagegrove.library.labelling import Capture
 from pagegrove.library.shapes import LONGEST_NOTES, LONGEST_TAG, MOST_TAGS, Json
-from pagegrove.profile.bookmarks import ids_by_key
+from pagegrove.profile.bookmarks import ids_by_key, stored_addresses
 
 if TYPE_CHECKING:
     from pagegrove.library import Library
-    from pagegrove.library.labelling import Findings
+
+_FINDINGS = Reader(Capture.read, ("subject", "genre"))
 
 
 def store_pages(
@@ -23,8 +25,9 @@ def store_pages(
 ) -> tuple[dict[str, int], list[str]]:
     """The id of the page at each address, and what kept any from being stored."""
     with library.profile.read() as db:
-        held = page_ids(db, bookmarks)
-    findings = read_each(library, _findings, (entry for entry in bookmarks if entry.url not in held), all_cores)
+        # A page that is stored under another spelling of its address is read for nothing, which is rare.
+        held = stored_addresses(db, (entry.url for entry in bookmarks))
+    findings = _FINDINGS.each(library, (entry for entry in bookmarks if entry.url not in held), all_cores)
     ahead = (None if entry.url in held else next(findings) for entry in bookmarks)
     answers = library.pages.add(map(_as_page, bookmarks), grow=False, ahead=ahead)
     ids, warnings = {}, []
@@ -35,12 +38,6 @@ def store_pages(
             ids[entry.url] = answer["id"]
         on_bookmark()
     return ids, warnings
-
-
-def _findings(library: "Library", url: str, title: str) -> "Findings":
-    reading, evidence = capture_of(library, url, title).read()
-    # Packed sketches can travel between processes.
-    return reading, evidence.unpack(*evidence.pack())
 
 
 def _as_page(entry: Entry) -> Json:

@@ -54,8 +54,10 @@ class TrainedModel(Model):
         _log.warning("%s for its full accuracy.", advice)
         return committee.spare
 
-    def read(self, page: Page) -> Reading:
-        reading = shipped_model().read(page)
+    def read_many(self, pages: Sequence[Page]) -> list[Reading]:
+        return list(map(self._revised, pages, shipped_model().read_many(pages)))
+
+    def _revised(self, page: Page, reading: Reading) -> Reading:
         if "genre" in self._committees:
             scores, margins, _ = (part[0] for part in self._judge("genre", [page]))
             best = int(margins.argmax())
