@@ -50,8 +50,10 @@ def main(folder: Path, categories: int) -> None:
     with ExitStack() as stack:
         libraries = {}
         for name, size in {"the default tree": 0, "150 learned": 150, f"{categories:,} learned": categories}.items():
-            libraries[name] = stack.enter_context(Library.open(stack.enter_context(tempfile.TemporaryDirectory())))
-            fill(libraries[name], links[:size])
+            home = stack.enter_context(tempfile.TemporaryDirectory())
+            with Library.open(home) as library:
+                fill(library, links[:size])
+            libraries[name] = stack.enter_context(Library.open(home))
             print(f"{name:<17} first answer in {seconds_a_page(libraries[name], inputs['titles'][:1]):.2f} s")
         for kind, pages in inputs.items():
             rounds = [[seconds_a_page(library, pages) for library in libraries.values()] for _ in range(ROUNDS)]

@@ -1,9 +1,10 @@
 """What one correction mends among later pages of the same kind, and what it costs the others.
 
-python -m bench.correction FOLDER    # with pages.jsonl, and optionally wikipedia.jsonl and awesome_lists.jsonl
+python -m bench.correction FOLDER    # with the corpora pages, wikipedia and awesome_lists
 
-Each trial gives one page a label that the model gives no page of its kind, so that all of them start out wrong.
-Unrelated pages are those of another genre, or under another top level of the corpus's own labels.
+Each trial gives one page a label that the model gives no page of its kind, so that all of them start out wrong, and
+any other page that takes the label counts as lost. Unrelated pages are those of another genre, or under another top
+level of the corpus's own labels. Saved pages are the web at large.
 """
 
 import random
@@ -26,6 +27,7 @@ from training.people import folder_name, page_of
 Row = dict[str, Any]
 LATER = 6
 OTHERS = 200
+MINE = "mine"
 
 
 class Setting(NamedTuple):
@@ -33,27 +35,31 @@ class Setting(NamedTuple):
     corpus: str
     corrected: Kind
     label_of: Callable[[Row], str]
-    same_site: bool
+    same_site: bool = False
+    earlier: int = 0
+    """Pages of that kind which the profile has already, and has grown from."""
 
 
 SETTINGS = (
     Setting("genre, pages of that site", "pages", "genre", lambda row: row["genres"][0], True),
     Setting("subject, pages of that site", "pages", "subject", lambda row: "".join(row["subjects"][:1]), True),
-    Setting("subject, articles of that topic", "wikipedia", "subject", lambda row: row["label"], False),
-    Setting("subject, links of that list", "awesome_lists", "subject", lambda row: row["label"], False),
+    Setting("subject, articles of that topic", "wikipedia", "subject", lambda row: row["label"]),
+    Setting("the same, after 25 of them", "wikipedia", "subject", lambda row: row["label"], earlier=25),
+    Setting("subject, links of that list", "awesome_lists", "subject", lambda row: row["label"]),
+    Setting("the same, after 25 of them", "awesome_lists", "subject", lambda row: row["label"], earlier=25),
 )
 
 
 def trials(
-    library: Library, setting: Setting, corpus: Iterable[Row], count: int
-) -> Iterator[tuple[float, float, float]]:
-    """For each correction, the shares that take its label: of later pages, of unrelated ones, and of all others."""
+    library: Library, setting: Setting, corpus: Iterable[Row], saved: list[Row], count: int
+) -> Iterator[list[float]]:
+    """For each correction, the shares that take its label: of later, saved, unrelated and all other pages."""
     chance, labeller = random.Random(0), library.grove.labeller
     labelled = [row for row in corpus if "url" in row and setting.label_of(row)]
     kinds: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in labelled:
         kinds[setting.label_of(row), row["site"] if setting.same_site else ""].append(row)
-    large = [kind for kind, group in kinds.items() if len(group) > 1]
+    large = [kind for kind, group in kinds.items() if len(group) > 1 + setting.earlier]
 
     def read(row: Row) -> Evidence:
         page = read_page(**page_of(row))
@@ -61,20 +67,28 @@ def trials(
 
     def follows(page: Evidence) -> bool:
         with library.profile.read() as db:
-            return labeller.match(db, page, setting.corrected) is not None
+            if setting.corrected == "genre":
+                return labeller.genre(db, page)[0] == MINE
+            return labeller.subject(db, page)[1][:1] == (MINE,)
 
+    web = [(row["site"], read(row)) for row in saved]
     others = [(setting.label_of(row), read(row)) for row in chance.sample(labelled, min(OTHERS, len(labelled)))]
     for label, site in chance.sample(large, min(count, len(large))):
-        first, *later = chance.sample(kinds[label, site], min(1 + LATER, len(kinds[label, site])))
-        ids = [stored["id"] for stored in library.pages.add([page_of(first)], grow=False)]
+        group = chance.sample(kinds[label, site], len(kinds[label, site]))
+        known, later = group[: 1 + setting.earlier], group[1 + setting.earlier :][:LATER]
+        ids = [stored["id"] for stored in library.pages.add(map(page_of, known))]
         if setting.corrected == "genre":
-            library.grove.edits.correct(ids, genre="mine")
+            library.grove.edits.correct(ids[:1], genre=MINE)
         else:
-            library.grove.edits.correct(ids, subject=["Mine", folder_name(label)])
+            library.grove.edits.correct(ids[:1], subject=[MINE, folder_name(label)])
         # A genre's pages on other sites count as others: the model may well be right about those.
         rest = [(other, follows(page)) for other, page in others if other != label or setting.corrected == "genre"]
-        unrelated = [moved for other, moved in rest if other.partition("/")[0] != label.partition("/")[0]]
-        yield fmean(follows(read(row)) for row in later), fmean(unrelated), fmean(moved for _, moved in rest)
+        yield [
+            fmean(follows(read(row)) for row in later),
+            fmean(follows(page) for other_site, page in web if other_site != site),
+            fmean(moved for other, moved in rest if other.partition("/")[0] != label.partition("/")[0]),
+            fmean(moved for _, moved in rest),
+        ]
         library.grove.edits.undo()
         library.forget({"ids": ids})
 
@@ -83,13 +97,14 @@ def trials(
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--corrections", default=80, help="Trials of each setting.")
 def main(folder: Path, corrections: int) -> None:
+    saved = list(rows(folder, "pages", every=18))
     for setting in SETTINGS:
         with tempfile.TemporaryDirectory() as home, Library.open(home) as library:
-            if results := list(trials(library, setting, rows(folder, setting.corpus), corrections)):
-                mended, unrelated, rest = map(fmean, zip(*results, strict=True))
+            if results := list(trials(library, setting, rows(folder, setting.corpus), saved, corrections)):
+                mended, web, unrelated, rest = map(fmean, zip(*results, strict=True))
                 print(
                     f"{setting.title:<32} {len(results)} trials: mends {mended:.0%}, "
-                    f"changes {unrelated:.2%} of unrelated pages and {rest:.2%} of all others"
+                    f"changes {web:.2%} of saved pages, {unrelated:.2%} of unrelated ones and {rest:.2%} of all others"
                 )
 
 

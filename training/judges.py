@@ -1,4 +1,4 @@
-"""Fit the two small networks that weigh a page's likeness to a user's examples, on simulated people.
+"""Fit the small networks that file pages and cluster them in a user's tree, on simulated people.
 
 usage: python -m training.judges DATA/train
 
@@ -10,19 +10,18 @@ import json
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from pagegrove.library.grove.sketching import sketch_genre_name, sketch_name
 from pagegrove.model import Model, shipped_model
-from pagegrove.tree import filing
-from pagegrove.tree.filing import SHORTLIST, Filer, Judge, Shelf
-from pagegrove.tree.sketch import Sketch, Vector
+from pagegrove.tree.filing import Filer, Kind, Shelf
+from pagegrove.tree.judge import JUDGES_FILE, Judge
+from pagegrove.tree.sketch import Sketch
+from training.odds import Case, fit
 from training.people import Sample, folder_name, grouped, interests, sample
+from training.windows import clustering_judges, read_interests
 from training.workshop import Workshop
 
 # Corpus: labels, rows of each, and how often it is drawn.
@@ -33,18 +32,9 @@ SOURCES = {
     "stackexchange_titles": (45, 20, 1),
     "dmoz": (45, 20, 1),
 }
-HIDDEN = 16
 IDLE_NAMES = ("stuff", "project", "later", "work", "favourites", "research")
 
 Groups = Mapping[str, Sequence[Sample]]
-
-
-class Case(NamedTuple):
-    """A page's shortlist, the place of the right shelf in it (None for none), and how much the case counts."""
-
-    evidence: Vector
-    right: int | None
-    weight: float
 
 
 def cases_of(filer: Filer[str], inside: Sequence[tuple[str, Sketch]], outside: Sequence[Sketch]) -> Iterator[Case]:
@@ -88,7 +78,7 @@ def subject_cases(model: Model, sources: Mapping[str, Groups], web: Sequence[Sam
         yield from cases_of(filer, inside, [page.about for page in outside])
 
 
-def site_cases(model: Model, pages: Sequence[Sample], kind: filing.Kind, people: int) -> Iterator[Case]:
+def site_cases(model: Model, pages: Sequence[Sample], kind: Kind, people: int) -> Iterator[Case]:
     """A page or two corrected on one site. The site's other pages with that label are to follow."""
     chance = random.Random(0)
     labelled = [(page.row["site"], labels[0], page) for page in pages if (labels := page.row.get(f"{kind}s"))]
@@ -138,45 +128,6 @@ def kinds_of_page(web: Sequence[Sample], university: Sequence[Sample]) -> Groups
     return {name: pages for name, pages in kinds.items() if len(pages) >= 12}
 
 
-def fit(cases: Iterable[Case], steps: int = 2500) -> Judge:
-    """Adam on the softmax over each shortlist and "none", whose log-odds are 0."""
-    cases = list(cases)
-    table = np.zeros((len(cases), SHORTLIST, cases[0].evidence.shape[1]), np.float32)
-    truth = np.zeros(table.shape[:2], np.float32)
-    for place, case in enumerate(cases):
-        table[place, : len(case.evidence)] = case.evidence
-        if case.right is not None:
-            truth[place, case.right] = 1
-    # The last measurement is a constant 1, which marks the rows in use and carries the bias.
-    used, weights = table[:, :, -1] > 0, np.array([case.weight for case in cases], np.float32)
-    mean, spread = table[used].mean(axis=0), table[used].std(axis=0) + 0.05
-    mean[-1], spread[-1] = 0, 1
-    table = (table - mean) / spread
-
-    chance = np.random.default_rng(0)
-    layers = [chance.normal(0, 0.1, shape) for shape in ((len(mean), HIDDEN), HIDDEN, len(mean))]
-    moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in layers]
-    for step in range(steps):
-        batch = chance.integers(len(cases), size=512)
-        rows = table[batch][used[batch]]
-        hidden = np.tanh(rows @ layers[0])
-        odds = np.zeros((len(batch), SHORTLIST))
-        odds[used[batch]] = np.exp(hidden @ layers[1] + rows @ layers[2])
-        errors = (odds / (1 + odds.sum(axis=1, keepdims=True)) - truth[batch]) * weights[batch, None]
-        error = errors[used[batch]] / len(batch)
-        slopes = rows.T @ (np.outer(error, layers[1]) * (1 - hidden**2)), error @ hidden, error @ rows
-        for layer, slope, (first, second), decay in zip(layers, slopes, moments, (3e-4, 1e-4, 0), strict=True):
-            slope = slope + decay * layer
-            first += 0.1 * (slope - first)
-            second += 0.01 * (slope**2 - second)
-            layer -= 0.02 * (1 - step / steps) * first / (np.sqrt(second) + 1e-8)
-
-    into_hidden, direct = layers[0] / spread[:, None], layers[2] / spread
-    into_hidden[-1] -= mean @ into_hidden
-    direct[-1] -= mean @ direct
-    return Judge(*(layer.astype(np.float32) for layer in (into_hidden, layers[1], direct)))
-
-
 def read_samples(workshop: Workshop, model: Model) -> tuple[dict[str, Groups], dict[str, list[Sample]]]:
     """The interests of each of `SOURCES`, and plain lists of whole pages, web texts and university pages."""
     sources: dict[str, Groups] = {}
@@ -196,23 +147,29 @@ def read_samples(workshop: Workshop, model: Model) -> tuple[dict[str, Groups], d
     return sources, {corpus: [sample(model, row) for row in chosen] for corpus, chosen in rows.items()}
 
 
-def fit_judges(model: Model, sources: Mapping[str, Groups], plain: Mapping[str, list[Sample]]) -> None:
+def filing_judges(model: Model, sources: Mapping[str, Groups], plain: Mapping[str, list[Sample]]) -> dict[str, Judge]:
     pages, web, university = plain["pages"], plain["weborganizer"], plain["webkb"]
     subject = [*subject_cases(model, sources, web + pages, 900), *site_cases(model, pages, "subject", 300)]
     own_genres = own_genre_cases(kinds_of_page(web, university), web + university + pages, 400)
-    judges = {"subject": fit(subject), "genre": fit([*site_cases(model, pages, "genre", 600), *own_genres])}
+    return {"subject": fit(subject), "genre": fit([*site_cases(model, pages, "genre", 600), *own_genres])}
+
+
+def save(judges: Mapping[str, Judge]) -> None:
     layers = {
         kind: {name: layer.astype(float).round(3).tolist() for name, layer in judge._asdict().items()}
         for kind, judge in judges.items()
     }
-    filing.JUDGES_FILE.write_text(json.dumps(layers, separators=(",", ":")) + "\n")
+    JUDGES_FILE.write_text(json.dumps(layers, separators=(",", ":")) + "\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     data, model = parser.parse_args().data, shipped_model()
-    fit_judges(model, *read_samples(Workshop(data, cache=data), model))
+    workshop = Workshop(data, cache=data)
+    sources, plain = read_samples(workshop, model)
+    web = [page.about for page in plain["weborganizer"]]
+    save(filing_judges(model, sources, plain) | clustering_judges(read_interests(workshop, model), web))
 
 
 if __name__ == "__main__":

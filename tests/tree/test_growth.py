@@ -2,10 +2,11 @@ import random
 
 import pytest
 
-from pagegrove.features.embedding import embed
 from pagegrove.library import Library
 from pagegrove.library.grove import growth
-from pagegrove.tree.naming import Text, name_pages
+from pagegrove.tree.filing import Shelf
+from pagegrove.tree.naming import name_pages
+from pagegrove.tree.wording import Text
 from tests.tree.reading import ODD, add, categories, odd_pages, page, pages, subjects
 
 INTERESTS = {"rust": "Programming", "chess": "Games", "dinosaurs": "Science"}
@@ -77,7 +78,7 @@ def test_a_sites_way_of_writing_titles_grows_nothing(library):
 def test_a_kind_of_page_is_no_name():
     topics = ["macros", "closures", "generics", "modules", "traits", "iterators"]
     texts = [Text(f"https://{topic}.example/", f"Tutorial: {topic}", f"A tutorial on {topic}") for topic in topics]
-    assert [name.name for name in name_pages(texts, embed).names] == []
+    assert [name.name for name in name_pages(texts).names] == []
 
 
 def test_one_sites_pages_on_an_interest_join_it(library):
@@ -123,6 +124,28 @@ def test_a_crowded_category_splits_where_it_holds_distinct_interests(library):
     add(library, pages("chess", 45, start=3) + pages("dinosaurs", 45, start=3))
     assert sorted(node["path"] for node in grown(library).values()) == [["Mine", "Chess"], ["Mine", "Dinosaurs"]]
     assert library.classify(page("chess", 99))["subject"] == ["Mine", "Chess"]
+
+
+def test_a_correction_outweighs_the_category_that_the_page_had_grown_into(library):
+    earlier = add(library, stream())
+    before, chess = grown(library), library.pages.ids_of([page("chess", 0)["url"]])
+    library.grove.edits.correct(chess, subject=["Hobbies", "Chess club"])
+    assert library.classify(page("chess", 50))["subject"] == ["Hobbies", "Chess club"]
+    assert subjects(library, earlier).count(["Hobbies", "Chess club"]) == 12
+    assert grown(library) == {name: before[name] for name in ("Rust", "Dinosaurs")}
+    library.grove.edits.undo()
+    assert grown(library) == before
+    assert library.classify(page("chess", 50))["subject"] == before["Chess"]["path"]
+
+
+def test_a_new_process_finds_the_examples_summed_up_and_never_out_of_date(library, home, monkeypatch):
+    ids = add(library, pages("chess", 2, subject=["Mine"]))
+    with monkeypatch.context() as patch, Library.open(home) as other:
+        patch.delattr(Shelf, "of")
+        assert other.classify(page("chess", 9))["subject"] == ["Mine"]
+    library.forget({"ids": ids})
+    with Library.open(home) as other:
+        assert other.classify(page("chess", 9))["subject"] != ["Mine"]
 
 
 @pytest.mark.parametrize("edit", ["delete", "hide", "rename", "merge"])

@@ -6,22 +6,21 @@ evidence for each against "none of these". Nothing is trained on the user's mach
 a forgotten one leaves no trace.
 """
 
-import json
 import math
+import struct
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cache
-from pathlib import Path
 from typing import Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pagegrove.tree.sketch import Channel, Ids, Sketch, Vector, quantise, spans, unit, unit_by_channel
+from pagegrove.features.embedding import unit
+from pagegrove.tree.judge import shipped_judge
+from pagegrove.tree.sketch import Channel, Ids, Sketch, Vector, quantise, spans, unit_by_channel
 
 Key = TypeVar("Key", bound=Hashable)
 Kind = Literal["subject", "genre"]
 
-JUDGES_FILE = Path(__file__).parent / "judges.json"
 MOST_EXAMPLES = 128
 MOST_FEATURES = 1000
 LONGEST_POSTING = 100
@@ -31,6 +30,7 @@ SHORTLIST = 14
 LARGEST_SEEN = 30
 """The judges were fitted on shelves of up to this many examples."""
 ROUGH_WEIGHTS = np.array([1.0, 1.0, 0.1, 0.2], np.float32)
+_HEADER = struct.Struct("<IIIdd")
 _SLOT = 2**24 - 1
 _BY_CHANNEL = np.eye(len(Channel), dtype=np.float32)
 
@@ -41,6 +41,8 @@ class Shelf(NamedTuple):
     centre: Vector
     name: Vector
     examples: NDArray[np.int8]
+    lengths: Vector
+    """Of the examples as they are quantised."""
     cohesion: float
     head_start: float
     """In log-odds."""
@@ -64,30 +66,31 @@ class Shelf(NamedTuple):
         is_one_word = np.count_nonzero(name.ids & 3 == Channel.WORD) <= 1
         values[in_name, 2] = name.weights**2 * np.where(is_one_word | (values[in_name, 1] > 0), 1, 0.1)
         kept = np.argsort(-values[:, 0] - values[:, 2], kind="stable")[:MOST_FEATURES]
-        return cls(unit(mean), name.vector, quantise(vectors), float(mean @ mean), head_start, ids[kept], values[kept])
+        quantised = quantise(vectors)
+        lengths = np.sqrt(np.einsum("ij,ij->i", quantised, quantised, dtype=np.float32) + 1e-9)
+        return cls(unit(mean), name.vector, quantised, lengths, float(mean @ mean), head_start, ids[kept], values[kept])
+
+    def pack(self) -> bytes:
+        header = _HEADER.pack(*self.examples.shape, len(self.ids), self.cohesion, self.head_start)
+        floats = np.concatenate([self.centre, self.name, self.lengths], dtype="<f4")
+        arrays = floats, self.ids.astype("<u4"), self.values.astype("<f2"), self.examples
+        return header + b"".join(array.tobytes() for array in arrays)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        count, size, features, cohesion, head_start = _HEADER.unpack_from(packed)
+        floats = np.frombuffer(packed, "<f4", 2 * size + count, _HEADER.size)
+        ids = np.frombuffer(packed, "<u4", features, _HEADER.size + floats.nbytes)
+        values = np.frombuffer(packed, "<f2", 3 * features, _HEADER.size + floats.nbytes + ids.nbytes).reshape(-1, 3)
+        examples = np.frombuffer(packed, np.int8, offset=len(packed) - count * size).reshape(count, size)
+        return cls(
+            floats[:size], floats[size : 2 * size], examples, floats[2 * size :], cohesion, head_start, ids, values
+        )
 
 
 class Match(NamedTuple, Generic[Key]):
     key: Key
     probability: float
-
-
-class Judge(NamedTuple):
-    """A network with one hidden layer: evidence in, the log-odds of a shelf against none out."""
-
-    hidden: Vector
-    output: Vector
-    direct: Vector
-
-    def __call__(self, evidence: Vector) -> Vector:
-        odds: Vector = np.tanh(evidence @ self.hidden) @ self.output + evidence @ self.direct
-        return odds
-
-
-@cache
-def shipped_judge(kind: Kind) -> Judge:
-    layers = json.loads(JUDGES_FILE.read_bytes())[kind]
-    return Judge(**{name: np.array(layer, np.float32) for name, layer in layers.items()})
 
 
 class Filer(Generic[Key]):
@@ -179,7 +182,7 @@ class Filer(Generic[Key]):
 
     def _dense_evidence(self, sketch: Sketch, shelves: Sequence[Shelf]) -> Vector:
         examples = np.concatenate([shelf.examples for shelf in shelves], dtype=np.float32)
-        likeness = examples @ sketch.vector / np.sqrt(np.einsum("ij,ij->i", examples, examples) + 1e-9)
+        likeness = examples @ sketch.vector / np.concatenate([shelf.lengths for shelf in shelves])
         counts = np.array([len(shelf.examples) for shelf in shelves])
         starts = np.cumsum(counts) - counts
         rows = np.empty((len(shelves), 10), np.float32)
@@ -210,6 +213,9 @@ class Filer(Generic[Key]):
         postings = ids * (_SLOT + 1) + np.repeat(slots, [len(shelf.ids) for shelf in shelves.values()])
         values = np.concatenate([shelf.values for shelf in shelves.values()])
         order = np.argsort(postings)
-        places = self._postings.searchsorted(postings[order])
-        self._postings = np.insert(self._postings, places, postings[order])
-        self._values = np.insert(self._values, places, values[order], axis=0)
+        postings, values = postings[order], values.take(order, axis=0)
+        if len(self._postings):
+            places = self._postings.searchsorted(postings)
+            postings = np.insert(self._postings, places, postings)
+            values = np.insert(self._values, places, values, axis=0)
+        self._postings, self._values = postings, values

@@ -9,6 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pagegrove.features.embedding import unit
+
 Vector = NDArray[np.float32]
 Ids = NDArray[np.uint32]
 
@@ -43,11 +45,6 @@ def named_features(weights: Mapping[str, float]) -> Features:
     return Features(np.array(hashes, np.uint32), np.array(list(weights.values()), np.float32))
 
 
-def unit(vector: NDArray[np.floating | np.integer]) -> Vector:
-    floats = vector.astype(np.float32)
-    return floats / max(float(np.sqrt(floats @ floats)), 1e-9)
-
-
 def quantise(vectors: Vector) -> NDArray[np.int8]:
     """Each row as bytes, keeping its direction."""
     largest = np.abs(vectors).max(axis=-1, keepdims=True, initial=1e-9)
@@ -64,9 +61,9 @@ class Sketch(NamedTuple):
 
     @classmethod
     def of(cls, vector: Vector, channels: Mapping[Channel, Features]) -> Self:
-        tagged = [features.hashes >> 2 << 2 | channel.value for channel, features in channels.items()]
-        ids = np.concatenate(tagged).astype(np.uint32)
-        weights = np.concatenate([features.weights for features in channels.values()])
+        hashes, weights = map(np.concatenate, zip(*channels.values(), strict=True))
+        tags = np.array(list(channels), np.uint32).repeat([len(features.hashes) for features in channels.values()])
+        ids = (hashes >> 2 << 2 | tags).astype(np.uint32)
         return cls(vector, ids, unit_by_channel(ids, weights))
 
     def pack(self) -> bytes:
@@ -80,7 +77,7 @@ class Sketch(NamedTuple):
         ids = np.frombuffer(packed, "<u4", features, _SIZES.size)
         weights = np.frombuffer(packed, "<f2", features, _SIZES.size + 4 * features)
         vector = np.frombuffer(packed, np.int8, dimensions, _SIZES.size + 6 * features)
-        return cls(unit(vector), ids, weights.astype(np.float32))
+        return cls(unit(vector.astype(np.float32)), ids, weights.astype(np.float32))
 
     def channel(self, channel: Channel) -> dict[int, float]:
         chosen = self.ids & 3 == channel

@@ -196,7 +196,7 @@ class Grove:
     def erase(self) -> None:
         """Back to the default tree, once every page has been deleted."""
         with self.library.profile.write() as db:
-            for table in ("edits", "subject_homes", "own_genres", "categories", "tree_changes"):
+            for table in ("edits", "subject_homes", "own_genres", "categories", "tree_changes", "shelves"):
                 db.execute(f"DELETE FROM {table}")
             self.library.profile.start_epoch()
 

@@ -29,6 +29,7 @@ class Evidence:
         self.guess = guess
         self._make = dict(make)
         self._sketches: dict[Kind, Sketch] = {}
+        self._packed: tuple[str, bytes, bytes] | None = None
 
     @classmethod
     def of(cls, model: Model, page: Page, reading: Reading) -> Self:
@@ -52,7 +53,7 @@ class Evidence:
         return self.sketch("subject")
 
     def pack(self) -> tuple[str, bytes, bytes]:
-        return json.dumps(self.guess), self.sketch("subject").pack(), self.sketch("genre").pack()
+        return self._packed or (json.dumps(self.guess), self.sketch("subject").pack(), self.sketch("genre").pack())
 
     @classmethod
     def unpack(cls, guess: str, subject: bytes, genre: bytes) -> Self:
@@ -61,4 +62,10 @@ class Evidence:
             "subject": partial(Sketch.unpack, subject),
             "genre": partial(Sketch.unpack, genre),
         }
-        return cls(Guess(tuple(path), *rest), make)
+        evidence = cls(Guess(tuple(path), *rest), make)
+        evidence._packed = guess, subject, genre
+        return evidence
+
+    def __reduce__(self) -> tuple[Callable[[str, bytes, bytes], Self], tuple[str, bytes, bytes]]:
+        """It travels between processes as it is stored."""
+        return self.unpack, self.pack()

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from pagegrove.library.grove.change import Change
+from pagegrove.library.grove.change import FIELDS, Change
 from pagegrove.profile.categories import IN_LIST, column
 from pagegrove.tree.filing import ROUGH_WEIGHTS, Kind
 from pagegrove.tree.sketch import Sketch, Vector
@@ -15,7 +15,7 @@ BATCH = 25
 
 
 def follow(change: Change, examples: Sequence[int], name: Kind, label: int | str | None) -> None:
-    """Give `label` to the classifier's pages that would get it now.
+    """Give `label` to the classifier's pages that would get it now. Only the user's examples move founders.
 
     The work is bounded: pages near the examples are tried, likest first, until a whole batch stays where it is.
     """
@@ -25,9 +25,9 @@ def follow(change: Change, examples: Sequence[int], name: Kind, label: int | str
         return
     query = f"""
         SELECT page_id, sketches.{name} FROM sketches CROSS JOIN pages ON id = page_id
-        WHERE page_id {IN_LIST} AND {name}_by = 'model'
-        AND {"founder_of IS NULL AND category_id" if name == "subject" else "pages.genre"} IS NOT ?"""
-    rows = db.execute(query, (str(list(_near(change, examples))), label))
+        WHERE page_id {IN_LIST} AND {name}_by = 'model' AND pages.{FIELDS[name].columns[0]} IS NOT ?
+        AND (founder_of IS NULL OR ?)"""
+    rows = db.execute(query, (str(list(_near(change, examples))), label, change.get(examples[0], name)[1] == "user"))
     others = {row[0]: other for row in rows if len((other := Sketch.unpack(row[1])).vector) == len(known[0].vector)}
     likeness = dict(zip(others, _likeness(known, list(others.values())).tolist(), strict=True))
     tried = sorted(others, key=lambda page_id: -likeness[page_id])
@@ -44,6 +44,8 @@ def pull(change: Change, page_ids: Sequence[int], name: Kind, labels: Container[
             continue
         if labels is None or (match.key or None) in labels:
             change.set(page_id, name, match.key or None, "model", match.probability)
+            if name == "subject" and (founding := change.get(page_id, "founding"))[0] not in (None, match.key):
+                change.set(page_id, "founding", None, founding[1])
             moved += 1
     return moved
 

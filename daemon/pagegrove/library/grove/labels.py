@@ -104,23 +104,35 @@ class Labeller:
 
     def matches(self, db: Connection, evidence: Evidence, kind: Kind) -> list[Match[Any]]:
         tree, filer = self._level_tree(db), self.filers[kind]
-        revision, changed = categories.changes_since(db, kind, self._seen[kind])
-        if changed:
-            shelve, dimensions = (
-                self._subject_shelf if kind == "subject" else _genre_shelf,
-                len(evidence.sketch(kind).vector),
-            )
-            filer.update({key: shelve(db, key, dimensions) for key in changed})
-            self._seen[kind] = revision
+        self._level_shelves(db, kind, evidence)
         if not filer.shelves or len(evidence.sketch(kind).vector) != filer.dimensions:
             return []
         if kind == "genre":
             return filer.rank(evidence.sketch(kind))
-        return filer.rank(
-            evidence.sketch(kind),
-            prior=_prior(db, evidence),
-            allowed=lambda key: tree.visible(key or None) == (key or None),
-        )
+
+        def rank(*, besides: int | None = None) -> list[Match[Any]]:
+            def is_open(key: int) -> bool:
+                return key != besides and tree.visible(key or None) == (key or None)
+
+            return filer.rank(evidence.about, prior=_prior(db, evidence), allowed=is_open)
+
+        matches = rank()
+        # A grown category has many examples and a correction one. Where the user has taken a page out of it, it must
+        # not outvote them.
+        if matches and not filer.shelves[grown := matches[0].key].head_start and self._overrulers(db, grown):
+            others = rank(besides=grown)
+            if others and others[0].key in self._overrulers(db, grown) and others[0].probability > UNSURE:
+                return others
+        return matches
+
+    def keep_shelves(self, db: Connection, most: int) -> bool:
+        """Store some of the shelves that have changed, for processes yet to start. False if there were none."""
+        self._level_tree(db)
+        dimensions = len(self._library.model.embed(""))
+        shelves = {key: self._subject_shelf(db, key, dimensions) for key in categories.unshelved(db, most)}
+        rows = [(key, shelf.pack() if shelf else b"") for key, shelf in shelves.items()]
+        db.executemany("INSERT INTO shelves VALUES (?, ?)", rows)
+        return bool(rows)
 
     def linked(self, db: Connection, page: Page, evidence: Evidence) -> Match[int] | None:
         """The category that a thin page's links lead into, where the model is unsure and the links agree."""
@@ -146,10 +158,30 @@ class Labeller:
             self._start_over(tree)
         return tree
 
+    def _level_shelves(self, db: Connection, kind: Kind, evidence: Evidence) -> None:
+        if self._stamps.get(kind) == (stamp := self._library.profile.stamp()):
+            return
+        revision, changed = categories.changes_since(db, kind, self._seen[kind])
+        if changed:
+            dimensions = len(evidence.sketch(kind).vector)
+            shelve = self._subject_shelf if kind == "subject" else _genre_shelf
+            kept = _kept_shelves(db, changed, dimensions) if kind == "subject" else {}
+            self.filers[kind].update(kept | {key: shelve(db, key, dimensions) for key in changed if key not in kept})
+            self._overruled.clear()
+        self._seen[kind], self._stamps[kind] = revision, stamp
+
+    def _overrulers(self, db: Connection, grown: int) -> set[int]:
+        """Where the user has filed pages that were in a grown category, other than above it."""
+        if grown not in self._overruled:
+            self._overruled[grown] = set(categories.taken_to(db, grown)) - set(self._tree.lineage(grown))
+        return self._overruled[grown]
+
     def _start_over(self, tree: Tree) -> None:
         self._tree = tree
         self.filers: dict[Kind, Filer[Any]] = {"subject": Filer("subject"), "genre": Filer("genre")}
         self._seen: dict[Kind, int] = {"subject": 0, "genre": 0}
+        self._stamps: dict[Kind, object] = {}
+        self._overruled: dict[int, set[int]] = {}
 
     def _subject_shelf(self, db: Connection, key: int, dimensions: int) -> Shelf | None:
         category = self._tree.categories.get(key)
@@ -170,6 +202,11 @@ def _prior(db: Connection, evidence: Evidence) -> float:
     """
     filed = categories.lately_filed(db, RECENT) / RECENT
     return -math.log(1 - filed * (0.98 - 0.2 * evidence.guess.subject_confidence))
+
+
+def _kept_shelves(db: Connection, keys: list[int], dimensions: int) -> dict[int, Shelf | None]:
+    kept = {key: Shelf.unpack(packed) if packed else None for key, packed in categories.kept_shelves(db, keys)}
+    return {key: shelf if shelf and len(shelf.centre) == dimensions else None for key, shelf in kept.items()}
 
 
 def _genre_shelf(db: Connection, genre: str, dimensions: int) -> Shelf | None:

@@ -1,14 +1,15 @@
 """From a page and the model's reading of it to the sketches that the personal tree compares."""
 
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pagegrove.features.embedding import PARTS, content_vector, part_vectors, sum_rows, weighted_rows
+from pagegrove.features.embedding import PARTS, content_vector, part_vectors, sum_rows, unit, weighted_rows
 from pagegrove.features.lexicon import lexicon
 from pagegrove.features.tokens import hash_words
 from pagegrove.features.words import Words, page_words, read_words
@@ -16,7 +17,7 @@ from pagegrove.model import Model, Reading
 from pagegrove.model.sites import site_hint
 from pagegrove.page import Page, Region
 from pagegrove.page.address import site_of, split_address
-from pagegrove.tree.sketch import Channel, Features, Ids, Sketch, Vector, feature_id, named_features, spans, unit
+from pagegrove.tree.sketch import Channel, Features, Ids, Sketch, Vector, feature_id, named_features
 
 
 def _by_region(weights: Mapping[Region, float]) -> Vector:
@@ -48,7 +49,7 @@ def sketch_page(model: Model, page: Page, reading: Reading) -> Sketch:
     """What a page is about. The name of a platform is left out, or all of GitHub would look like one interest."""
     found, vector = page_words(page), reading.vector
     if platform := platform_of(page.url):
-        found = replace(found, is_content=found.is_content & (found.hashes != hash_words([platform])[0]))
+        found = replace(found, is_content=found.is_content & (found.hashes != _word_hash(platform)))
         in_head = replace(found, is_content=found.is_content & IN_EMBEDDED_HEAD[found.regions])
         rows, weights = weighted_rows(in_head)
         vector = content_vector(np.array([unit(sum_rows(rows, weights[:1])[0]), *part_vectors(page)[1:]]))
@@ -93,6 +94,7 @@ def platform_of(url: str) -> str:
     return "" if hint.subjects else max(reversed(host.split(".")), key=lambda label: len(label) > 3)
 
 
+@lru_cache(maxsize=256)
 def class_id(label: str | tuple[str, ...]) -> int:
     """The feature for one of the model's genres or subjects."""
     return feature_id(Channel.CLASS, _class_name(label))
@@ -103,15 +105,20 @@ def spellings(found: Words) -> dict[int, str]:
     return dict(zip((found.stems >> 2 << 2).tolist()[::-1], found.tokens[::-1], strict=True))
 
 
+@cache
+def _word_hash(platform: str) -> np.uint32:
+    return np.uint32(hash_words([platform])[0])
+
+
 def _class_name(label: str | tuple[str, ...]) -> str:
     return label if isinstance(label, str) else "\n".join(label)
 
 
 def _telling(found: Words, region_weights: Vector, most: int, *, by_rarity: bool = True) -> Features:
     counts = region_weights[found.regions] * found.is_content
-    used = np.flatnonzero(counts)
-    stems, first, places = np.unique(found.stems[used], return_index=True, return_inverse=True)
-    weights = np.sqrt(np.bincount(places, counts[used]))
+    used = counts.nonzero()[0]
+    stems, first, sums = _totals(found.stems[used], counts[used])
+    weights = np.sqrt(sums)
     if by_rarity:
         known = lexicon()
         weights *= known.rarities[known.stems[found.rows[used[first]]]]
@@ -120,19 +127,32 @@ def _telling(found: Words, region_weights: Vector, most: int, *, by_rarity: bool
 
 def _head(found: Words) -> Features:
     """Letter runs of the title and address, which also find a word inside another, as in "rustlang" and "neovim"."""
-    places = np.flatnonzero((HEAD[found.regions] > 0) & found.is_content)[:MOST_HEAD_WORDS]
-    words = [f"<{found.written(place)[:LONGEST_WORD]}>".ljust(RUN) for place in places.tolist()]
-    letters = np.frombuffer("".join(words).encode("utf-32-le", "replace"), "<u4")
-    lengths = np.fromiter(map(len, words), np.intp)
-    counts = lengths - (RUN - 1)
-    starts = spans(lengths.cumsum() - lengths, counts)
-    hashes, runs = np.unique(letters[starts[:, None] + np.arange(RUN)] @ _RUN_MIXERS, return_inverse=True)
+    places = (HEAD[found.regions] * found.is_content).nonzero()[0][:MOST_HEAD_WORDS]
+    runs = [_runs(found.written(place)[:LONGEST_WORD]) for place in places.tolist()]
+    counts = np.fromiter(map(len, runs), np.intp, len(runs))
     squares = lexicon().rarities[found.rows[places]] ** 2 / np.sqrt(counts)
-    return _strongest(hashes, np.sqrt(np.bincount(runs, squares.repeat(counts))), MOST_RUNS)
+    hashes, _, sums = _totals(np.fromiter(chain.from_iterable(runs), np.uint32), squares.repeat(counts))
+    return _strongest(hashes, np.sqrt(sums), MOST_RUNS)
+
+
+@lru_cache(maxsize=4096)
+def _runs(word: str) -> list[int]:
+    letters = np.frombuffer(f"<{word}>".ljust(RUN).encode("utf-32-le", "replace"), "<u4")
+    hashes: list[int] = np.correlate(letters, _RUN_MIXERS).tolist()
+    return hashes
+
+
+def _totals(hashes: Ids, weights: NDArray[np.floating]) -> tuple[Ids, NDArray[np.intp], NDArray[np.float64]]:
+    """The distinct hashes, where each is first, and its summed weight: `np.unique` takes twice as long for so few."""
+    order = hashes.argsort(kind="stable")
+    ordered, is_first = hashes[order], np.ones(len(hashes), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    starts = is_first.nonzero()[0]
+    return ordered[starts], order[starts], np.add.reduceat(weights[order], starts, dtype=np.float64)
 
 
 def _strongest(hashes: Ids, weights: NDArray[np.floating], most: int) -> Features:
-    best = np.argsort(-weights, kind="stable")[:most]
+    best = (-weights).argsort(kind="stable")[:most]
     return Features(hashes[best], weights[best])
 
 
@@ -141,8 +161,8 @@ def _site(page: Page) -> Features:
 
 
 def _classes(labels: Sequence[str | tuple[str, ...]], scores: Vector) -> Features:
-    best = np.argsort(-scores)[:MOST_CLASSES].tolist()
-    return named_features({_class_name(labels[place]): math.sqrt(scores[place]) for place in best})
+    best = (-scores).argsort()[:MOST_CLASSES]
+    return Features(np.array([class_id(labels[place]) for place in best.tolist()], np.uint32), np.sqrt(scores[best]))
 
 
 def _address_shape(url: str) -> Iterator[str]:

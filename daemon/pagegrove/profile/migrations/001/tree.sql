@@ -57,11 +57,18 @@ CREATE TABLE tree_changes (
 );
 CREATE INDEX tree_changes_by_kind ON tree_changes (kind, revision);
 
+-- The examples of a category, summed up, so that a process need not do that at its start. Any change drops the row.
+CREATE TABLE shelves (
+    category_id INTEGER PRIMARY KEY,  -- 0 for no subject
+    shelf BLOB NOT NULL
+);
+
 -- Inserting into this view is the one subroutine of the triggers below.
 CREATE VIEW changed (kind, key) AS SELECT kind, key FROM tree_changes;
 CREATE TRIGGER note_change INSTEAD OF INSERT ON changed WHEN new.key IS NOT NULL BEGIN
     DELETE FROM tree_changes WHERE kind = new.kind AND key = new.key;
     INSERT INTO tree_changes (kind, key) VALUES (new.kind, new.key);
+    DELETE FROM shelves WHERE new.kind = 'subject' AND category_id = new.key;
 END;
 
 CREATE TRIGGER category_inserted AFTER INSERT ON categories BEGIN
