@@ -112,6 +112,11 @@ def test_a_default_subject_that_fits_is_not_grown_again(library):
     assert subjects(library, ids) == [["Games", "Chess"]] * 12
 
 
+def test_an_interest_that_is_half_of_a_default_subject_grows_under_it(library):
+    library.grove.edits.update(library.grove.find(["Games", "Tabletop Games"]), name="Chess & Poker Nights")
+    assert subjects(library, add(library, pages("chess", 12))) == [["Games", "Chess & Poker Nights", "Chess"]] * 12
+
+
 def test_growth_leaves_the_users_filing_alone(library):
     filed = add(library, pages("chess", 2, subject=["Hobbies", "Club"]))
     later = add(library, pages("chess", 12, start=2))

@@ -37,6 +37,11 @@ def test_a_name_that_two_categories_have_must_be_spelled_out(cli):
     assert "Food/Baking or Hobbies/Baking" in cli("category", "delete", "Baking", status=1).stderr
 
 
+def test_a_new_path_starts_at_a_category_of_that_name_unless_it_starts_with_a_slash(cli):
+    assert "Created Food/Baking/Rye" in cli("category", "create", "Baking/Rye").stdout
+    assert "Created Baking/Rye" in cli("category", "create", "/Baking/Rye").stdout
+
+
 def test_a_misspelled_genre_is_not_made_a_new_one(cli, tmp_path):
     store(cli, tmp_path, pages("bread", 1))
     assert "genre define" in cli("correct", "1", "--genre", "recipy", status=1).stderr

@@ -2,7 +2,7 @@
 
 import click
 
-from pagegrove.cli.correct import echo_edit
+from pagegrove.cli.correct import echo_edit, typed_path
 from pagegrove.cli.opening import json_option, open_library
 
 category_argument = click.argument("category")
@@ -20,9 +20,9 @@ def command() -> None:
 @click.argument("path")
 @json_option
 def create(path: str, as_json: bool) -> None:
-    """Create the category at PATH, counted from the top of the tree."""
+    """Create the category at PATH. Chess/Openings goes in your Chess, wherever that is; /Chess is at the top."""
     with open_library() as library:
-        echo_edit(library.grove.edits.create(path.strip("/ ").split("/")), as_json)
+        echo_edit(library.grove.edits.create(typed_path(library, path)), as_json)
 
 
 @command.command()

@@ -40,7 +40,7 @@ def command(
             raise NotFoundError(f"There is no genre {genre}. `pagegrove genre define` makes one of your own.")
         edit = library.grove.edits.correct(
             [find_page(library, page) for page in pages] or library.search.ids(query or ""),
-            subject=None if subject is None else typed_path(library, subject),
+            subject=None if subject is None else _typed_subject(library, subject),
             genre=genre,
             tags=None if tags is None else [tag for tag in tags.split(",") if tag.strip()],
             add_tags=add_tags,
@@ -49,14 +49,16 @@ def command(
     echo_edit(edit, as_json)
 
 
+def _typed_subject(library: "Library", typed: str) -> list[str]:
+    return [] if typed.strip().casefold() == "none" else typed_path(library, typed)
+
+
 def typed_path(library: "Library", typed: str) -> list[str]:
     """The path that names with slashes between them stand for: a category that exists, and any new names below it."""
-    if typed.strip().casefold() == "none":
-        return []
-    names = typed.strip("/ ").split("/")
+    names, top = typed.strip("/ ").split("/"), "/" if typed.lstrip().startswith("/") else ""
     for depth in range(len(names), 0, -1):
         try:
-            return [*library.grove.path(library.grove.resolve("/".join(names[:depth]))), *names[depth:]]
+            return [*library.grove.path(library.grove.resolve(top + "/".join(names[:depth]))), *names[depth:]]
         except NotFoundError:
             continue
     return names

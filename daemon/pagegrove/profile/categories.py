@@ -70,14 +70,6 @@ def founders(db: Connection, category_id: int | None, most: int) -> list[bytes]:
     return column(db, query, category_id, most)
 
 
-def taken_to(db: Connection, grown: int) -> list[int]:
-    """The categories, with 0 for no subject, that the user has moved pages of a grown category to."""
-    query = """
-        SELECT DISTINCT ifnull(category_id, 0) FROM sketches CROSS JOIN pages ON id = page_id
-        WHERE founder_of = ? AND subject_by = 'user'"""
-    return column(db, query, grown)
-
-
 def kept_shelves(db: Connection, category_ids: list[int]) -> Iterable[tuple[int, bytes]]:
     """Empty bytes for a category without examples."""
     return db.execute(f"SELECT category_id, shelf FROM shelves WHERE category_id {IN_LIST}", (_bound(category_ids),))

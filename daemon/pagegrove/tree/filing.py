@@ -8,6 +8,7 @@ a forgotten one leaves no trace.
 
 import math
 import struct
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic, Literal, NamedTuple, Self, TypeVar
 
@@ -104,7 +105,8 @@ class Filer(Generic[Key]):
         self._postings = np.zeros(0, np.int64)
         """Sorted: a feature's id in the high bits and a shelf's slot in the low."""
         self._values = np.zeros((0, 3), np.float16)
-        self._examples = 0
+        self._peers: dict[float, tuple[int, int]] = {}
+        """The number of shelves with each head start, and of their examples. A shelf is compared with its peers."""
         self._centres: Vector = np.zeros((0, 0), np.float32)
         self._filled = np.zeros(0, np.bool_)
 
@@ -121,7 +123,10 @@ class Filer(Generic[Key]):
             self._postings, self._values = self._postings[kept], self._values[kept]
         if fresh := {key: shelf for key, shelf in shelves.items() if shelf}:
             self._insert(fresh)
-        self._examples = sum(len(shelf.examples) for shelf in self.shelves.values())
+        sizes = defaultdict(list)
+        for shelf in self.shelves.values():
+            sizes[shelf.head_start].append(len(shelf.examples))
+        self._peers = {head_start: (len(counts), sum(counts)) for head_start, counts in sizes.items()}
 
     def rank(
         self, sketch: Sketch, *, prior: float = 0.0, allowed: Callable[[Key], bool] | None = None
@@ -192,9 +197,11 @@ class Filer(Generic[Key]):
         rows[:, 3] = [shelf.name @ sketch.vector if len(shelf.name) else 0 for shelf in shelves]
         rows[:, 4] = np.log(np.minimum(counts, LARGEST_SEEN))
         rows[:, 5] = [shelf.cohesion for shelf in shelves]
-        rows[:, 6] = np.log(counts * len(self.shelves) / self._examples).clip(-2, 2)
-        words = np.count_nonzero(sketch.ids & 3 == Channel.WORD.value)
-        rows[:, 7:] = math.log1p(words), math.log(min(len(self.shelves), 2 * LARGEST_SEEN)), 1
+        peers, their_examples = np.array([self._peers[shelf.head_start] for shelf in shelves]).T
+        rows[:, 6] = np.log(counts * peers / their_examples).clip(-2, 2)
+        rows[:, 7] = math.log1p(np.count_nonzero(sketch.ids & 3 == Channel.WORD.value))
+        rows[:, 8] = np.log(np.minimum(peers, 2 * LARGEST_SEEN))
+        rows[:, 9] = 1
         return rows
 
     def _insert(self, shelves: Mapping[Key, Shelf]) -> None:

@@ -91,13 +91,16 @@ class Grove:
             return tree.subtree(category_id) if category_id in tree.categories else []
 
     def resolve(self, typed: str) -> int:
-        """The category that someone means by a path with slashes, or by as much of its end as only one has."""
+        """The category that someone means by a path with slashes, or by as much of its end as only one has.
+
+        A path that starts with a slash is whole.
+        """
         with self._tree() as tree:
             wanted = _typed_key(typed.strip("/ "))
             keys = {category_id: _typed_key(show(tree.path(category_id))) for category_id in tree.categories}
-            found = [key for key in keys if keys[key] == wanted] or [
-                key for key in keys if keys[key].endswith(f"/{wanted}")
-            ]
+            found = [key for key in keys if keys[key] == wanted]
+            if not found and not typed.lstrip().startswith("/"):
+                found = [key for key in keys if keys[key].endswith(f"/{wanted}")]
             if len(found) > 1:
                 raise BadInputError(f"{typed} could be {' or '.join(show(tree.path(key)) for key in found[:5])}.")
             if not found:

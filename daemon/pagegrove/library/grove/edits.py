@@ -147,10 +147,6 @@ def _stored(change: Change, page_ids: Sequence[int]) -> list[int]:
 
 def _decide(change: Change, page_ids: list[int], name: Literal["subject", "genre"], label: int | str | None) -> None:
     for page_id in page_ids:
-        was_in, by, _ = change.get(page_id, name)
-        if name == "subject" and by == "model" and was_in and change.tree[was_in].origin == "grown":
-            # This is how the labeller knows which category the user has overruled.
-            change.set(page_id, "founding", was_in, *change.get(page_id, "founding")[1:])
         change.set(page_id, name, label, "user", 1.0)
     follow(change, page_ids, name, label)
 

@@ -25,6 +25,8 @@ NO_SUBJECT = 0
 USER_HEAD_START = 0.6
 """The user's examples outweigh the tree's own, in log-odds."""
 MOST_FOUNDERS = 48
+OUTVOTED = 5
+"""A grown category takes a page that the user's examples claim only by being this many times likelier."""
 RECENT = 200
 THIN_TEXT = 400
 UNSURE = 0.5
@@ -110,20 +112,20 @@ class Labeller:
         if kind == "genre":
             return filer.rank(evidence.sketch(kind))
 
-        def rank(*, besides: int | None = None) -> list[Match[Any]]:
-            def is_open(key: int) -> bool:
-                return key != besides and tree.visible(key or None) == (key or None)
+        def is_open(key: int) -> bool:
+            return tree.visible(key or None) == (key or None)
 
-            return filer.rank(evidence.about, prior=_prior(db, evidence), allowed=is_open)
-
-        matches = rank()
-        # A grown category has many examples and a correction one. Where the user has taken a page out of it, it must
-        # not outvote them.
-        if matches and not filer.shelves[grown := matches[0].key].head_start and self._overrulers(db, grown):
-            others = rank(besides=grown)
-            if others and others[0].key in self._overrulers(db, grown) and others[0].probability > UNSURE:
-                return others
-        return matches
+        prior = _prior(db, evidence)
+        matches = filer.rank(evidence.about, prior=prior, allowed=is_open)
+        if not matches or filer.shelves[(best := matches[0]).key].head_start:
+            return matches
+        # A grown category has many examples and a correction one, so they are no fair match.
+        least = max(1 - sum(match.probability for match in matches), best.probability / OUTVOTED)
+        above = tree.lineage(best.key)
+        claims = [key for key, share in matches if share > least and filer.shelves[key].head_start and key not in above]
+        if not claims:
+            return matches
+        return filer.rank(evidence.about, prior=prior, allowed=claims.__contains__)
 
     def keep_shelves(self, db: Connection, most: int) -> bool:
         """Store some of the shelves that have changed, for processes yet to start. False if there were none."""
@@ -167,21 +169,13 @@ class Labeller:
             shelve = self._subject_shelf if kind == "subject" else _genre_shelf
             kept = _kept_shelves(db, changed, dimensions) if kind == "subject" else {}
             self.filers[kind].update(kept | {key: shelve(db, key, dimensions) for key in changed if key not in kept})
-            self._overruled.clear()
         self._seen[kind], self._stamps[kind] = revision, stamp
-
-    def _overrulers(self, db: Connection, grown: int) -> set[int]:
-        """Where the user has filed pages that were in a grown category, other than above it."""
-        if grown not in self._overruled:
-            self._overruled[grown] = set(categories.taken_to(db, grown)) - set(self._tree.lineage(grown))
-        return self._overruled[grown]
 
     def _start_over(self, tree: Tree) -> None:
         self._tree = tree
         self.filers: dict[Kind, Filer[Any]] = {"subject": Filer("subject"), "genre": Filer("genre")}
         self._seen: dict[Kind, int] = {"subject": 0, "genre": 0}
         self._stamps: dict[Kind, object] = {}
-        self._overruled: dict[int, set[int]] = {}
 
     def _subject_shelf(self, db: Connection, key: int, dimensions: int) -> Shelf | None:
         category = self._tree.categories.get(key)
