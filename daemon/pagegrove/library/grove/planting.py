@@ -18,11 +18,11 @@ from pagegrove.tree.wording import stems
 FOUNDER_CONFIDENCE = 0.85
 """About the share of a cluster's pages that belong in it."""
 CROWDED, FEWEST_IN_SPLIT = 45, 12
-"""The pages that a cluster needs before it splits, and that each part needs."""
+"""The pages that a category needs to have others grow under it, and that each of those needs."""
 SYNONYM, VARIANT = 0.8, 0.69
 """The cosines at which two names mean the same, and nearly the same."""
-DESCRIBES, DESCRIBES_TOO = 0.3, 0.6
-"""A grown category goes above another only if this share of the other's pages use its name. See `_describes`."""
+DESCRIBES, THEIRS = 0.3, 0.55
+"""The shares of a cluster's pages that use a name, for it to stand above them and for it to be their own."""
 APT = 0.72
 """A category whose name fits a part of it this well is one interest, and that part needs no name of its own."""
 
@@ -74,7 +74,8 @@ def _plant(change: Change, sprout: Sprout) -> None:
     members, category = sprout.members, sprout.crowd
     if 3 * sum(page.declined is not None for page in members) > len(members):
         return
-    if sprout.naming:
+    # A few pages need no category above their parts.
+    if sprout.naming and (len(members) >= CROWDED or not _large(sprout.parts)):
         category = _category_for(change, sprout, sprout.naming)
     tree = change.tree
     is_grown = category is not None and tree[category].origin == "grown"
@@ -128,20 +129,20 @@ def _choose(tree: Tree, parent: int, sprout: Sprout, naming: Naming) -> Name | N
 def _large(parts: Sequence[Sprout]) -> list[Sprout]:
     """The parts that a cluster splits into. One alone is the cluster itself, less some strays."""
     large = [part for part in parts if len(part.members) >= FEWEST_IN_SPLIT]
-    return large if len(large) > 1 and sum(len(part.members) for part in parts) >= CROWDED else []
+    return large if len(large) > 1 else []
 
 
 def _describes(name: str, parts: Sequence[Naming]) -> bool:
-    """The name of just one part must be well used in the others too: "Sharks" is none for sharks and insects."""
+    """Whether every part uses a name. That of just one part will not do: "Sharks" is none for sharks and insects."""
     owners = sum(stems(part.names[0].name) == stems(name) for part in parts if part.names)
-    return all(part.coverage(name) >= (DESCRIBES_TOO if owners == 1 else DESCRIBES) for part in parts)
+    return owners != 1 and all(part.coverage(name) >= DESCRIBES for part in parts)
 
 
 def _means_parent(parent: str, name: Name, naming: Naming) -> bool:
-    """Whether the parent's name suits the pages as well, or theirs is a seldom used word for it, as "Movies" is."""
+    """Whether the pages' name is not quite theirs, and the parent's suits them as well or is the usual word for it."""
     vector = embed(parent)
-    is_variant = name.coverage < 0.5 and vector @ embed(name.name) > VARIANT
-    return bool(is_variant or vector @ naming.centre > max(APT, name.fit - 0.05))
+    is_like = vector @ embed(name.name) > VARIANT or vector @ naming.centre > max(APT, name.fit - 0.05)
+    return bool(is_like and name.coverage < THEIRS)
 
 
 def _namesake(tree: Tree, parent: int, name: str) -> int | None:
