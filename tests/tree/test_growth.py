@@ -4,6 +4,7 @@ import pytest
 
 from pagegrove.library import Library
 from pagegrove.library.grove import growth
+from pagegrove.page import read_page
 from pagegrove.tree.filing import Shelf
 from pagegrove.tree.naming import name_pages
 from pagegrove.tree.wording import Text
@@ -115,6 +116,15 @@ def test_a_default_subject_that_fits_is_not_grown_again(library):
 def test_an_interest_that_is_half_of_a_default_subject_grows_under_it(library):
     library.grove.edits.update(library.grove.find(["Games", "Tabletop Games"]), name="Chess & Poker Nights")
     assert subjects(library, add(library, pages("chess", 12))) == [["Games", "Chess & Poker Nights", "Chess"]] * 12
+
+
+def test_a_grown_category_takes_no_page_that_the_model_gives_no_subject(library):
+    add(library, pages("chess", 12))
+    later, labeller = read_page(**page("chess", 50)), library.grove.labeller
+    evidence = labeller.evidence(later, library.model.read(later))
+    evidence.guess = evidence.guess._replace(subject=(), subject_confidence=0.4)
+    with library.profile.read() as db:
+        assert labeller.subject(db, evidence)[1] == ()
 
 
 def test_growth_leaves_the_users_filing_alone(library):
