@@ -118,11 +118,11 @@ def test_an_interest_that_is_half_of_a_default_subject_grows_under_it(library):
     assert subjects(library, add(library, pages("chess", 12))) == [["Games", "Chess & Poker Nights", "Chess"]] * 12
 
 
-def test_a_grown_category_takes_no_page_that_the_model_gives_no_subject(library):
+def test_a_grown_category_takes_no_page_that_the_model_is_sure_has_no_subject(library):
     add(library, pages("chess", 12))
     later, labeller = read_page(**page("chess", 50)), library.grove.labeller
     evidence = labeller.evidence(later, library.model.read(later))
-    evidence.guess = evidence.guess._replace(subject=(), subject_confidence=0.4)
+    evidence.guess = evidence.guess._replace(subject=(), subject_confidence=0.95)
     with library.profile.read() as db:
         assert labeller.subject(db, evidence)[1] == ()
 

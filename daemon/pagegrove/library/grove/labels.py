@@ -100,8 +100,8 @@ class Labeller:
         shelf = self.filers[kind].shelves[best.key]
         if kind == "genre" or shelf.head_start:
             return best
-        # A login page or a site's front page may well share the words of an interest.
-        if not guess.subject:
+        # A page without a subject may well share the words of an interest, as a project's login page does.
+        if not guess.subject and (guess.subject_confidence > SURE or best.probability < SURE):
             return None
         # What merely grew is a guess too. It takes a page that the model reads otherwise only by being the surer one.
         agrees = shelf.values[shelf.ids == sketching.class_id(guess.subject), 0].sum() > AGREEMENT
