@@ -1,6 +1,6 @@
 """A profile of 10,000 pages against one of 100,000: visits, search, start-up, memory and disk.
 
-python -m bench.scale FOLDER    # with pages.jsonl, whose texts fill the profiles
+python -m bench.scale DATA/train
 """
 
 import itertools
