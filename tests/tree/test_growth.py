@@ -218,6 +218,20 @@ def test_add_ends_though_a_browser_keeps_visiting(library, home, monkeypatch):
     check_interests(library)
 
 
+def test_add_ends_though_a_browser_keeps_correcting(library, home, monkeypatch):
+    ids, write = iter(add(library, pages("bread", 30))), library.profile.write
+
+    def write_after_a_correction():
+        if not library.profile.in_transaction:
+            daemon.grove.edits.correct([next(ids)], subject=["Mine"])  # running out of them is an error
+        return write()
+
+    with Library.open(home) as daemon:
+        monkeypatch.setattr(library.profile, "write", write_after_a_correction)
+        add(library, stream())
+    assert grown(library).keys() >= {"Rust", "Chess", "Dinosaurs"}
+
+
 def test_a_page_forgotten_during_a_round_costs_no_category(library, home, monkeypatch):
     extra = page("chess", 99)
     with Library.open(home) as daemon:

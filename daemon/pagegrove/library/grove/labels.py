@@ -131,13 +131,13 @@ class Labeller:
         return filer.rank(evidence.about, prior=prior, allowed=claims.__contains__)
 
     def keep_shelves(self, db: Connection, most: int) -> bool:
-        """Store some of the shelves that have changed, for processes yet to start. False if there were none."""
+        """Store some of the shelves that have changed, for processes yet to start. True if there may be more."""
         self._level_tree(db)
         dimensions = len(self._library.model.embed(""))
         shelves = {key: self._subject_shelf(db, key, dimensions) for key in categories.unshelved(db, most)}
         rows = [(key, shelf.pack() if shelf else b"") for key, shelf in shelves.items()]
         db.executemany("INSERT INTO shelves VALUES (?, ?)", rows)
-        return bool(rows)
+        return len(rows) == most
 
     def linked(self, db: Connection, page: Page, evidence: Evidence) -> Match[int] | None:
         """The category that a thin page's links lead into, where the model is unsure and the links agree."""
