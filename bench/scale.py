@@ -83,11 +83,11 @@ def fill(home: Path, corpus: Corpus, size: int) -> None:
             with library.profile.write() as db:
                 for page in itertools.islice(pages, BATCH):
                     given = PageIn(url=page["url"], title=page["title"], text=page["text"])
+                    own = Capture(library, given)
                     if page["original"] not in originals:
-                        capture = Capture(library, given)
-                        originals[page["original"]] = capture.read(), capture.label()
+                        originals[page["original"]] = own.read(), own.label()
                     findings, label = originals[page["original"]]
-                    variant = Capture(library, given, findings)
+                    variant = Capture(library, given, findings._replace(address=own.address, page=own.page))
                     change = storing.Change(variant.address.key, None, variant.columns(label), (variant, label))
                     page_id = storing.write(library, db, change, page["visited_at"])
                     storing.record_visit(db, page_id, page["visited_at"], "script")
