@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pagegrove.privacy.address import carries_secret, clean_address, page_key
+from pagegrove.privacy.address import carries_secret, page_key, tidy
 
 TOKEN = "q7Zk2Lw9Xc4Vb8Nm1Rt6"
 HEX = "9f86d081884c7d659a2feaa0c55ad015"
@@ -62,7 +62,7 @@ SITE = "https://example.org"
     ],
 )
 def test_a_secret_is_cut(given, kept):
-    assert re.sub(r"cut-\d{6}", "cut", clean_address(SITE + given)) == SITE + kept
+    assert re.sub(r"cut-\d{6}", "cut", tidy(SITE + given).url) == SITE + kept
     assert carries_secret(SITE + given)
 
 
@@ -71,7 +71,7 @@ def test_pages_named_by_long_random_steps_stay_apart():
 
 
 def test_credentials_are_cut():
-    assert clean_address("https://ana:p@ss@example.org/a") == "https://example.org/a"
+    assert tidy("https://ana:p@ss@example.org/a").url == "https://example.org/a"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_credentials_are_cut():
     ],
 )
 def test_ordinary_ids_and_slugs_are_left_alone(url):
-    assert clean_address(url) == url
+    assert tidy(url).url == url
     assert not carries_secret(url)
 
 
@@ -132,5 +132,5 @@ PIECES = st.sampled_from([*"/?#&=@:.%;![]", "https://", "example.org", "token", 
 @given(st.lists(PIECES | st.text(max_size=3), max_size=14).map("".join))
 def test_a_stored_address_names_the_same_page_again(tail):
     url = f"{SITE}/{tail}"
-    assert page_key(clean_address(url)) == page_key(url)
+    assert page_key(tidy(url).url) == page_key(url)
     assert isinstance(page_key(tail), str)

@@ -44,10 +44,6 @@ class Address(NamedTuple):
     """The values that were cut."""
 
 
-def clean_address(url: str) -> str:
-    return tidy(url).url
-
-
 def page_key(url: str) -> str:
     return tidy(url).key
 

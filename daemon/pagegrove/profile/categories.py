@@ -5,18 +5,17 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any, Literal
 
+from pagegrove.profile.pages import AMONG, listed
 from pagegrove.tree.structure import Category, Path
-
-IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 def column(db: Connection, query: str, *parameters: object) -> list[Any]:
-    """The first column of a query. A list or set among the parameters is for `IN_LIST`."""
+    """The first column of a query. A list or set among the parameters is for `AMONG`."""
     return [row[0] for row in db.execute(query, [_bound(parameter) for parameter in parameters])]
 
 
 def _bound(parameter: object) -> object:
-    return json.dumps(list(parameter)) if isinstance(parameter, list | set) else parameter
+    return listed(parameter) if isinstance(parameter, list | set) else parameter
 
 
 def changes_since(
@@ -29,8 +28,8 @@ def changes_since(
 
 
 def load_categories(db: Connection, ids: Iterable[int]) -> list[Category]:
-    query = f"SELECT id, parent, name, origin, hidden, created FROM categories WHERE id {IN_LIST}"
-    rows = db.execute(query, (_bound(list(ids)),))
+    query = f"SELECT id, parent, name, origin, hidden, created FROM categories WHERE id {AMONG}"
+    rows = db.execute(query, (listed(ids),))
     return [Category(key, parent, name, origin, bool(hidden), at) for key, parent, name, origin, hidden, at in rows]
 
 
@@ -72,7 +71,7 @@ def founders(db: Connection, category_id: int | None, most: int) -> list[bytes]:
 
 def kept_shelves(db: Connection, category_ids: list[int]) -> Iterable[tuple[int, bytes]]:
     """Empty bytes for a category without examples."""
-    return db.execute(f"SELECT category_id, shelf FROM shelves WHERE category_id {IN_LIST}", (_bound(category_ids),))
+    return db.execute(f"SELECT category_id, shelf FROM shelves WHERE category_id {AMONG}", (listed(category_ids),))
 
 
 def unshelved(db: Connection, most: int) -> list[int]:

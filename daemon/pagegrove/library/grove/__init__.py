@@ -13,7 +13,8 @@ from pagegrove.library.grove import undo
 from pagegrove.library.grove.change import Change
 from pagegrove.library.grove.memory import Memory
 from pagegrove.profile import categories
-from pagegrove.profile.categories import IN_LIST, column
+from pagegrove.profile.categories import column
+from pagegrove.profile.pages import AMONG, listed
 from pagegrove.tree.structure import Path, Tree, clean_path, name_key, show
 
 if TYPE_CHECKING:
@@ -180,19 +181,19 @@ class Grove:
         """Undo all that these pages taught. Their rows are about to be deleted."""
         with self.change() as change:
             db, ids = change.db, list(page_ids)
-            lessons = f"FROM lessons WHERE page_id {IN_LIST}"
+            lessons = f"FROM lessons WHERE page_id {AMONG}"
             taught = {
                 "subject": ("category_id", column(db, f"SELECT DISTINCT nullif(subject, 0) {lessons}", ids)),
                 "genre": ("genre", column(db, f"SELECT DISTINCT genre {lessons}", ids)),
             }
-            db.execute(f"INSERT INTO changed SELECT DISTINCT 'subject', subject {lessons}", (str(ids),))
-            db.execute(f"INSERT INTO changed SELECT DISTINCT 'genre', genre {lessons}", (str(ids),))
-            column(db, f"DELETE FROM sketches WHERE page_id {IN_LIST}", ids)
-            column(db, f"UPDATE pages SET category_id = NULL, subject_by = 'model' WHERE id {IN_LIST}", ids)
+            db.execute(f"INSERT INTO changed SELECT DISTINCT 'subject', subject {lessons}", (listed(ids),))
+            db.execute(f"INSERT INTO changed SELECT DISTINCT 'genre', genre {lessons}", (listed(ids),))
+            column(db, f"DELETE FROM sketches WHERE page_id {AMONG}", ids)
+            column(db, f"UPDATE pages SET category_id = NULL, subject_by = 'model' WHERE id {AMONG}", ids)
             undo.purge(db, ids, [category.name for category in change.prune()])
             for name in ("subject", "genre"):
                 field, labels = taught[name]
-                query = f"SELECT id FROM pages WHERE {field} {IN_LIST} AND {name}_by = 'model' ORDER BY id DESC LIMIT ?"
+                query = f"SELECT id FROM pages WHERE {field} {AMONG} AND {name}_by = 'model' ORDER BY id DESC LIMIT ?"
                 if any(labels):
                     change.relabel(column(db, query, labels, MOST_RECONSIDERED), name)
 

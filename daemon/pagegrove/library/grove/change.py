@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from pagegrove.profile.categories import IN_LIST, column, own_genres
+from pagegrove.profile.categories import column, own_genres
+from pagegrove.profile.pages import AMONG
 from pagegrove.tree.structure import Category, Origin, Path, Tree, clean_name, name_key
 
 if TYPE_CHECKING:
@@ -116,16 +117,16 @@ class Change:
             self.pages[page_id, name] = self.pages.get((page_id, name), (before,))[0], values
 
     def pages_in(self, category_ids: Sequence[int], by: Literal["model", "user"]) -> list[int]:
-        query = f"SELECT id FROM pages WHERE category_id {IN_LIST} AND subject_by = ?"
+        query = f"SELECT id FROM pages WHERE category_id {AMONG} AND subject_by = ?"
         return column(self.db, query, list(category_ids), by)
 
     def is_filed_in(self, category_id: int) -> bool:
         """Whether the user has filed a page in this category or below it."""
-        query = f"SELECT 1 FROM pages WHERE category_id {IN_LIST} AND subject_by = 'user' LIMIT 1"
+        query = f"SELECT 1 FROM pages WHERE category_id {AMONG} AND subject_by = 'user' LIMIT 1"
         return bool(column(self.db, query, self.tree.subtree(category_id)))
 
     def founders_of(self, category_ids: Sequence[int]) -> list[int]:
-        return column(self.db, f"SELECT page_id FROM sketches WHERE founder_of {IN_LIST}", list(category_ids))
+        return column(self.db, f"SELECT page_id FROM sketches WHERE founder_of {AMONG}", list(category_ids))
 
     def relabel(self, page_ids: Iterable[int], name: Literal["subject", "genre"]) -> None:
         """Have the classifier label pages again, whoever labelled them before. Founders stay where they are."""

@@ -9,7 +9,8 @@ from pagegrove.library.grove import undo
 from pagegrove.library.grove.change import Change
 from pagegrove.library.grove.followers import follow
 from pagegrove.library.shapes import clean_tags
-from pagegrove.profile.categories import IN_LIST, column, own_genres
+from pagegrove.profile.categories import column, own_genres
+from pagegrove.profile.pages import AMONG
 from pagegrove.tree.structure import Category, Tree, check_depth, clean_name, clean_path, name_key, show
 
 if TYPE_CHECKING:
@@ -139,7 +140,7 @@ def _finish(change: Change, description: str, category_id: int | None = None) ->
 def _stored(change: Change, page_ids: Sequence[int]) -> list[int]:
     if not page_ids:
         raise NotFoundError("No page was named, or none matches the query.")
-    found = column(change.db, f"SELECT id FROM pages WHERE id {IN_LIST}", list(page_ids))
+    found = column(change.db, f"SELECT id FROM pages WHERE id {AMONG}", list(page_ids))
     if missing := set(page_ids) - set(found):
         raise NotFoundError(f"There is no page {min(missing)}. It may have been forgotten.")
     return found

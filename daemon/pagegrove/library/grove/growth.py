@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from pagegrove.library.grove.followers import pull
 from pagegrove.library.grove.planting import CROWDED, FEWEST_IN_SPLIT, Sprout, Waiting, plant_all
 from pagegrove.profile import categories
-from pagegrove.profile.categories import IN_LIST, column
-from pagegrove.profile.pages import text_of
+from pagegrove.profile.categories import column
+from pagegrove.profile.pages import AMONG, listed, text_of
 from pagegrove.tree.clusters import find_clusters
 from pagegrove.tree.naming import MOST_PAGES, Naming, name_pages
 from pagegrove.tree.sketch import Sketch
@@ -115,7 +115,7 @@ class Growth:
     def _name(self, members: Pages) -> Naming:
         chosen = [page.id for page in members[:: 1 + (len(members) - 1) // MOST_PAGES]]
         with self._profile.read() as db:
-            rows = db.execute(f"SELECT id, url, title FROM pages WHERE id {IN_LIST}", (str(chosen),)).fetchall()
+            rows = db.execute(f"SELECT id, url, title FROM pages WHERE id {AMONG}", (listed(chosen),)).fetchall()
             texts = [Text(url, title, text_of(db, page_id)) for page_id, url, title in rows]
         return name_pages(texts or [Text("", "", "")])  # all forgotten since
 

@@ -12,7 +12,8 @@ from pagegrove.library.grove.memory import Memory
 from pagegrove.model import Reading
 from pagegrove.page import Page
 from pagegrove.profile import categories
-from pagegrove.profile.categories import IN_LIST, column
+from pagegrove.profile.categories import column
+from pagegrove.profile.pages import AMONG
 from pagegrove.tree.filing import MOST_EXAMPLES, Filer, Kind, Match, Shelf
 from pagegrove.tree.sketch import Sketch
 from pagegrove.tree.structure import Path, Tree
@@ -151,7 +152,7 @@ class Labeller:
         ids = set(self._library.pages.ids_of(links, base=page.url)) - set(self._library.pages.ids_of([page.url]))
         tree = self._level_tree(db)
         votes: Counter[int] = Counter()
-        for category in column(db, f"SELECT category_id FROM pages WHERE id {IN_LIST}", ids):
+        for category in column(db, f"SELECT category_id FROM pages WHERE id {AMONG}", ids):
             votes.update(tree.lineage(tree.visible(category)))
         # One vote more than there are pages is counted against, so that a single link decides nothing.
         shares = [Match(category, count / (len(ids) + 1)) for category, count in votes.items()]

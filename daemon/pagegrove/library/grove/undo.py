@@ -11,7 +11,8 @@ from typing import Any
 
 from pagegrove.errors import BadInputError, NotFoundError
 from pagegrove.library.grove.change import Change, FieldName, Values
-from pagegrove.profile.categories import IN_LIST, column, last_page
+from pagegrove.profile.categories import column, last_page
+from pagegrove.profile.pages import AMONG
 from pagegrove.tree.structure import Category
 
 MOST_EDITS = 100
@@ -43,7 +44,7 @@ def purge(db: Connection, page_ids: Sequence[int], names: Sequence[str]) -> None
     """Drop the edits that were about these pages as much as others, or that hold one of these names of categories."""
     query = f"""
         DELETE FROM edits WHERE id IN (
-            SELECT edit_id FROM edit_pages AS lost WHERE page_id {IN_LIST} GROUP BY edit_id
+            SELECT edit_id FROM edit_pages AS lost WHERE page_id {AMONG} GROUP BY edit_id
             HAVING 2 * count(*) >= (SELECT count(*) FROM edit_pages WHERE edit_id = lost.edit_id)
         )"""
     column(db, query, list(page_ids))
