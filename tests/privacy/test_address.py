@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pagegrove.privacy.address import carries_secret, page_key, tidy
@@ -130,6 +130,10 @@ PIECES = st.sampled_from([*"/?#&=@:.%;![]", "https://", "example.org", "token", 
 
 @settings(derandomize=True, deadline=None, max_examples=500)
 @given(st.lists(PIECES | st.text(max_size=3), max_size=14).map("".join))
+@example("a ?")
+@example(f"reset/{TOKEN}")
+@example("token=x&a")
+@example("?q=a &utm_source=x")
 def test_a_stored_address_names_the_same_page_again(tail):
     url = f"{SITE}/{tail}"
     assert page_key(tidy(url).url) == page_key(url)

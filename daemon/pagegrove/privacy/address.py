@@ -20,6 +20,7 @@ _INNER_NAME = re.compile(r'(?<![\w.-])([\w.-]{2,40})(?:=|" ?:)')
 _INNER_CREDENTIALS = re.compile(r"(?<=://)[^/@:\s]{1,200}:([^/@\s]{1,500})@")
 _WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z])(?=[A-Z][a-z]{3})")
 _SHORT_CODE = re.compile(r"(?=.*(?:\d|.[A-Z]))(?:[A-Z\d-]|[a-z](?![a-z]{3})){6,19}")
+_STAND_IN = re.compile(r"cut-\d{6}")
 _LONG_RUN = re.compile(r"[\w+-]{20,}")
 _MAIL = re.compile(r"[^\s@/]+@[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}")
 _TOKEN = re.compile(r"[A-Za-z0-9_.~+/=:|-]+")
@@ -75,15 +76,17 @@ def tidy(url: str, depth: int = 0) -> Address:
     host, port = ascii_host(host), "" if port in (":", _DEFAULT_PORTS.get(scheme)) else port
 
     cutting = _Cutting(host, [credentials.rpartition(":")[2]] if credentials else [], depth)
-    path, kept = cutting.path(path) or "/", cutting.parameters(query)
+    path, kept = "/" + cutting.path(path).removeprefix("/"), cutting.parameters(query)
     route = cutting.fragment(fragment.partition(":~:")[0])
     key = _joined(
         host.removeprefix("www.") + port + _respelled(path).rstrip("/"),
         sorted(_respelled(parameter.replace("+", " ")) for parameter in kept),
         _respelled(route).rstrip("/"),
     )
+    # A cut may leave white space at the end, which would be stripped when the address is read again.
+    stored = _joined(f"{scheme}://{host}{port}{path}", kept, route)
     return Address(
-        _joined(f"{scheme}://{host}{port}{path}", kept, route),
+        stored[:-1] + quote(stored[-1]) if stored[-1].isspace() else stored,
         key if scheme in _DEFAULT_PORTS else f"{scheme}://{key}",
         host,
         tuple(cutting.secrets),
@@ -130,7 +133,7 @@ class _Cutting:
             # A headline that mentions passwords is no prompt.
             prompts = len(words) <= _LONGEST_PROMPT and _has_prompt(words)
             self._prompted |= prompts and len(value) > _SHORTEST_UNPROMPTED_TOKEN  # as in "private-9f86d08…"
-            if self._is_secret_step(value, previous):
+            if not _STAND_IN.fullmatch(value) and self._is_secret_step(value, previous):
                 self.secrets.append(value)
                 steps[place] = _stand_in(value)
             else:
